@@ -1,0 +1,1 @@
+"""roadsight turns road cameras into searchable records of vehicles."""

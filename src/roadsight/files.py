@@ -1,0 +1,124 @@
+"""Reading users' text and pictures, with errors that name the file and the cause."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cv2
+import numpy as np
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from roadsight.errors import InputError, UsageError
+from roadsight.records import Array
+
+PICTURE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"}
+)
+MAX_PICTURE_BYTES = 200_000_000
+MAX_YAML_BYTES = 5_000_000
+
+Document = TypeVar("Document", bound=BaseModel)
+
+
+def natural_order(path: Path) -> list[str | int]:
+    """A sort key under which clip9 comes before clip10."""
+    parts = re.split(r"([0-9]+)", str(path).casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def read_bytes(path: Path, max_bytes: int | None = None) -> bytes:
+    try:
+        if max_bytes is not None and path.stat().st_size > max_bytes:
+            raise InputError(f"{path}: larger than {max_bytes // 10**6} MB, the limit")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+
+
+def read_picture(path: Path) -> Array:
+    """Upright, as its EXIF tag says."""
+    content = read_bytes(path, MAX_PICTURE_BYTES)
+    if not content:
+        raise InputError(f"{path}: the file is empty")
+    try:
+        picture = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error as error:
+        raise InputError(f"{path}: the picture is too large or damaged") from error
+    if picture is None:
+        raise InputError(f"{path}: not a picture, or a damaged one")
+    return picture
+
+
+def encode_jpeg(picture: Array, quality: int = 85) -> bytes:
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality]
+    return cv2.imencode(".jpg", picture, options)[1].tobytes()
+
+
+def decode_jpeg(jpeg: bytes) -> Array:
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    if picture is None:
+        raise InputError("a stored picture is damaged")
+    return picture
+
+
+class _StrictLoader(yaml.BaseLoader):
+    """Leaves every value as text, so that the camera `03601` or the line `no` keeps
+    its name, and refuses a repeated key, which would hide the first."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        names = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in names[:index]:
+                problem = f"{key.value} is given twice"
+                raise yaml.MarkedYAMLError(None, None, problem, key.start_mark)
+        entries = super().construct_mapping(node, deep)
+        return {
+            key: value
+            for key, value in entries.items()
+            if value not in ("", "~", "null")
+        }
+
+
+def read_yaml(path: Path) -> Any:
+    """Lists, mappings and strings. Keys with no value are left out."""
+    try:
+        return yaml.load(read_bytes(path, MAX_YAML_BYTES), _StrictLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}, line {line}: {error.problem}") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: nested too deeply") from error
+
+
+def read_settings(path: Path, kind: type[Document]) -> Document:
+    try:
+        return kind.model_validate(read_yaml(path) or {})
+    except InputError as error:
+        raise UsageError(str(error)) from error
+    except ValidationError as error:
+        raise UsageError(f"{path}: {explain(error)}") from error
+
+
+def explain(error: ValidationError) -> str:
+    """The key, value and reason of the most telling problem, on one line."""
+    # A misspelt key also shows as a missing one; the misspelling is the cause.
+    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    key = "".join(
+        f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]
+    ).lstrip(".")
+    if problem["type"] == "extra_forbidden":
+        return f"{key}: unknown setting"
+    if isinstance(problem["input"], str | int | float):
+        key = f"{key} = {problem['input']!r:.60}"
+    reason = problem["msg"].removeprefix("Value error, ")
+    return f"{key}: {reason}" if key else reason

@@ -1,0 +1,1 @@
+"""Labelled pictures in, ONNX models out. Only this package imports torch."""

@@ -1,0 +1,79 @@
+"""What a detector is trained on, and for how long."""
+
+import logging
+import re
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from roadsight.detection.classes import ANY_VEHICLE, BACKGROUND, IGNORE
+from roadsight.detection.labels import LabelledPicture, read_labels
+from roadsight.errors import InputError
+from roadsight.records import VEHICLE_CLASSES
+from roadsight.settings import Settings
+from roadsight.training.detector.net import DEFAULT_BACKBONE
+from roadsight.training.loop import Schedule
+
+log = logging.getLogger(__name__)
+
+
+class PictureSet(Settings):
+    path: Path
+    share: float = Field(1, gt=0, description="Its weight among the sets.")
+    classes: dict[str, str] = Field(
+        {}, description="Its class names in ours; `car|van` leaves both open."
+    )
+    only: re.Pattern[str] | None = Field(None, description="File names to take.")
+    skip: re.Pattern[str] | None = Field(None, description="File names to leave out.")
+    aspect: float | None = Field(
+        None, gt=0, description="True width over height, if they were stretched square."
+    )
+    widths: tuple[int, int] = Field(
+        (400, 1200), description="Least and most width at which a picture is shown."
+    )
+    teacher: str | None = Field(
+        None, description="A preset, hub name or ONNX file that completes the labels."
+    )
+    teacher_classes: str | None = Field(
+        None, description="What the teacher's boxes are here, if that is known."
+    )
+
+    @field_validator("classes")
+    @classmethod
+    def _name_our_classes(cls, classes: dict[str, str]) -> dict[str, str]:
+        ours = (*VEHICLE_CLASSES, ANY_VEHICLE, IGNORE, BACKGROUND)
+        for name in (part for meant in classes.values() for part in meant.split("|")):
+            if name not in ours:
+                raise ValueError(f"{name!r} is none of {', '.join(ours)}")
+        return classes
+
+    def read(self) -> list[LabelledPicture]:
+        labelled = read_labels(self.path, self.classes)
+        pictures = [
+            picture
+            for picture in labelled.pictures
+            if (self.only is None or self.only.search(picture.path.name))
+            and not (self.skip and self.skip.search(picture.path.name))
+        ]
+        if not pictures:
+            raise InputError(f"{self.path}: `only` and `skip` leave no picture")
+        log.info(
+            "%s: %d pictures, %d vehicles; taken as background: %s",
+            self.path,
+            len(pictures),
+            sum(int(picture.classes.any(axis=1).sum()) for picture in pictures),
+            ", ".join(labelled.background_names) or "nothing",
+        )
+        return pictures
+
+
+class Recipe(Settings):
+    sets: list[PictureSet] = Field(min_length=1)
+    validation: list[PictureSet] = []
+    backbone: str = DEFAULT_BACKBONE
+    start_from: str | None = Field(
+        None,
+        description="`bundled` or a weights file; else the backbone's own weights.",
+    )
+    schedule: Schedule = Schedule()
+    seed: int = 0

@@ -1,0 +1,1 @@
+"""Footage in, timed frames out; and pictures back into video."""

@@ -1,0 +1,75 @@
+"""The one interface to every model."""
+
+import hashlib
+import importlib
+import importlib.util
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+import numpy as np
+
+from roadsight.errors import ModelError
+from roadsight.records import Array
+
+Runtime = Literal["auto", "openvino", "onnxruntime"]
+
+
+class Session(Protocol):
+    """A graph of one input, loaded into a runtime."""
+
+    input_shape: tuple[int | None, ...]
+    """None where the graph leaves a side open."""
+    input_dtype: np.dtype[np.generic]
+    output_names: tuple[str, ...]
+    metadata: Mapping[str, str]
+
+    def run(self, batch: Array) -> list[Array]:
+        """Takes a batch of one. Uses one core, and may be called from many threads."""
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    """The file's name and a digest of its content."""
+    session: Session
+
+    def __call__(self, item: Array) -> dict[str, Array]:
+        """One input and its outputs by name, none with a batch axis."""
+        outputs = self.session.run(np.ascontiguousarray(item)[None])
+        return {
+            name: output[0]
+            for name, output in zip(self.session.output_names, outputs, strict=True)
+        }
+
+
+def bundled(name: str) -> Path:
+    return Path(__file__).parent.parent / "models" / name
+
+
+def load_model(path: Path, runtime: Runtime = "auto") -> Model:
+    if runtime == "auto":
+        runtime = _best_runtime()
+    if importlib.util.find_spec(runtime) is None:
+        raise ModelError(f"{runtime} is not installed: pip install {runtime}")
+    try:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise ModelError(f"{path}: {error.strerror}") from error
+    backend = importlib.import_module(f"roadsight.inference.{runtime}_session")
+    try:
+        session = backend.open_session(path)
+    except Exception as error:  # The runtimes' errors share no narrower base.
+        reason = str(error).strip().splitlines()[-1]
+        raise ModelError(f"{path}: not an ONNX model that runs ({reason})") from error
+    return Model(f"{path.stem}-{digest[:12]}", session)
+
+
+def _best_runtime() -> Runtime:
+    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    if on_x86 and importlib.util.find_spec("openvino"):
+        return "openvino"
+    return "onnxruntime"

@@ -1,0 +1,30 @@
+"""Tracking: analysed frames go in; sightings, each with its track's id, come out.
+
+A pure function of its input, online, within a bounded delay. `mot` runs it on folders
+of detections in the MOT format.
+"""
+
+from roadsight.tracking.mot import (
+    MotSequence,
+    mot_rows,
+    read_mot,
+    read_sequence,
+    track_sequence,
+    write_mot,
+)
+from roadsight.tracking.paths import boxes_at
+from roadsight.tracking.settings import TrackerSettings
+from roadsight.tracking.tracker import Tracker, TrackerOutput
+
+__all__ = [
+    "MotSequence",
+    "Tracker",
+    "TrackerOutput",
+    "TrackerSettings",
+    "boxes_at",
+    "mot_rows",
+    "read_mot",
+    "read_sequence",
+    "track_sequence",
+    "write_mot",
+]

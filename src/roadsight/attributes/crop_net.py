@@ -1,0 +1,83 @@
+"""The small net that looks at every crop."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from roadsight.errors import ModelError
+from roadsight.inference import Model
+from roadsight.records import BODY_TYPES, COLOURS, Array
+
+DESCRIPTOR = "descriptor"
+VALUES = {"body_type": BODY_TYPES, "colour": COLOURS}
+"""Each attribute's values, in the order of its probabilities."""
+
+
+@dataclass(frozen=True, slots=True)
+class CropOutputs:
+    descriptor: Array
+    """(D,) float32 unit vector."""
+    probabilities: Mapping[str, Array]
+    """For `body_type` in the order of BODY_TYPES, for `colour` in that of COLOURS."""
+    size_px: float
+    """The side of a square with the crop's area."""
+
+
+class CropNet:
+    """May be called from many threads.
+
+    The model takes (B, S, S, 3) uint8 BGR pictures, and gives `descriptor` and the
+    probabilities of `body_type` and `colour`.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._side_px = _input_side_px(model)
+        blank = model(np.zeros((self._side_px, self._side_px, 3), np.uint8))
+        if DESCRIPTOR not in blank or blank[DESCRIPTOR].ndim != 1:
+            raise ModelError(f"{model.id}: a crop net must give a vector `descriptor`")
+        for name, values in VALUES.items():
+            if name not in blank or blank[name].shape != (len(values),):
+                raise ModelError(
+                    f"{model.id}: a crop net must give {len(values)} "
+                    f"probabilities named `{name}`"
+                )
+        self.id = model.id
+        self.descriptor_size = len(blank[DESCRIPTOR])
+
+    def __call__(self, picture: Array) -> CropOutputs:
+        """`picture` shows one vehicle: (H, W, 3) uint8 BGR of any size."""
+        outputs = self._model(squared(picture, self._side_px))
+        descriptor = outputs[DESCRIPTOR].astype(np.float32)
+        return CropOutputs(
+            descriptor / max(float(np.linalg.norm(descriptor)), 1e-12),
+            {name: outputs[name] for name in VALUES},
+            math.sqrt(picture.shape[0] * picture.shape[1]),
+        )
+
+
+def squared(picture: Array, side_px: int) -> Array:
+    """Stretched to a square, without aliasing."""
+    longest_px = max(picture.shape[:2])
+    if longest_px <= 1.5 * side_px:
+        return cv2.resize(picture, (side_px, side_px))
+    # Averaging over areas is fast only by a whole factor.
+    multiple_px = side_px * math.ceil(longest_px / (2 * side_px) + 0.5)
+    multiple_px = min(multiple_px, 8 * side_px)
+    larger = cv2.resize(picture, (multiple_px, multiple_px))
+    return cv2.resize(larger, (side_px, side_px), interpolation=cv2.INTER_AREA)
+
+
+def _input_side_px(model: Model) -> int:
+    match model.session.input_shape:
+        case (_, int(height), width, 3) if (
+            height == width and model.session.input_dtype == np.uint8
+        ):
+            return height
+    raise ModelError(
+        f"{model.id}: a crop net must take square uint8 pictures of one size, "
+        "with the channels last"
+    )

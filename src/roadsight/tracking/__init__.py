@@ -1,16 +1,15 @@
 """Tracking: analysed frames go in; sightings, each with its track's id, come out.
 
-A pure function of its input, online, within a bounded delay. `mot` runs it on folders
-of detections in the MOT format.
+A pure function of its input, online, within a bounded delay. `sequences` runs it on
+folders of detections in the MOT format.
 """
 
-from roadsight.tracking.mot import (
+from roadsight.tracking.mot import read_mot, write_mot
+from roadsight.tracking.sequences import (
     MotSequence,
     mot_rows,
-    read_mot,
     read_sequence,
     track_sequence,
-    write_mot,
 )
 from roadsight.tracking.paths import boxes_at
 from roadsight.tracking.settings import TrackerSettings

@@ -1,97 +1,152 @@
-"""Tracking a folder of detections in the MOT format."""
+"""Files in the MOT format: seqinfo.ini, and rows of boxes.
+
+Rows are (N, 7) arrays of frame (from 1), id, left, top, width, height and score.
+"""
 
 import configparser
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+import re
 from pathlib import Path
 
 import numpy as np
+from pydantic import BaseModel, Field, ValidationError
 
-from roadsight import boxes
 from roadsight.errors import InputError, UsageError
-from roadsight.files import read_text
-from roadsight.records import AnalysedFrame, Array, Detections, Sighting
-from roadsight.tracking.paths import boxes_at
-from roadsight.tracking.settings import TrackerSettings
-from roadsight.tracking.tracker import Tracker
+from roadsight.files import explain, read_text
+from roadsight.records import Array
+
+_COLUMNS = ("frame", "id", "left", "top", "width", "height", "score")
+_LAYOUT = ",".join(_COLUMNS)
+_HEADINGS = re.compile(
+    r"frame\w*,\w*id,\w*(left|x),\w*(top|y),\w*(width|w),\w*(height|h)(,(conf|score).*)?"
+)
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_LARGEST = 1e9
 
 
-@dataclass(frozen=True, slots=True)
-class MotSequence:
-    name: str
-    frame_rate_hz: float
-    frame_count: int
-    width: int
-    height: int
-    rows: Array
+class SequenceInfo(BaseModel, frozen=True, allow_inf_nan=False):
+    """What seqinfo.ini says, under its own keys."""
+
+    frame_rate_hz: float = Field(alias="frameRate", ge=0.001, le=10_000)
+    frame_count: int = Field(alias="seqLength", ge=1, le=100_000_000)
+    width: int = Field(alias="imWidth", ge=1, le=100_000)
+    height: int = Field(alias="imHeight", ge=1, le=100_000)
+    sparse_labels: bool = Field(False, alias="sparseLabels")
+    """Most vehicles have no label, so a box that matches none is no error."""
+    ignore_below_height: float = Field(0, alias="ignoreBelowHeight")
+    """Nor is such a box an error when it is no taller than this, in pixels."""
+
+    def frames(self, step: int) -> Array:
+        """The numbers 1, 1 + step, ... up to the last frame."""
+        if step < 1:
+            raise UsageError(f"step = {step}: must be 1 or more")
+        return np.arange(1, self.frame_count + 1, min(step, self.frame_count))
 
 
-def read_mot(path: Path) -> Array:
-    lines = [line.split(",")[:7] for line in read_text(path).splitlines() if line]
+def read_info(folder: Path) -> SequenceInfo:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: not a folder")
+    path = folder / "seqinfo.ini"
+    parser = configparser.ConfigParser(
+        interpolation=None, inline_comment_prefixes=("#", ";")
+    )
     try:
-        return np.array(lines, float).reshape(-1, 7)
-    except ValueError as error:
-        raise InputError(f"{path}: not MOT rows") from error
+        parser.read_file(line.strip() for line in read_text(path).splitlines())
+    except configparser.MissingSectionHeaderError as error:
+        raise InputError(f"{path}, line {error.lineno}: expected [Sequence]") from error
+    except configparser.ParsingError as error:
+        line = error.errors[0][0]
+        raise InputError(f"{path}, line {line}: expected key=value") from error
+    except (
+        configparser.DuplicateOptionError,
+        configparser.DuplicateSectionError,
+    ) as error:
+        raise InputError(f"{path}, line {error.lineno}: given twice") from error
+    sections = [name for name in parser if name.strip().casefold() == "sequence"]
+    if not sections:
+        raise InputError(f"{path}: no [Sequence] section")
+    section = parser[sections[0]]
+    keys = [str(field.alias) for field in SequenceInfo.model_fields.values()]
+    values = {key: section[key].strip("\"'") for key in keys if key in section}
+    try:
+        return SequenceInfo.model_validate(values)
+    except ValidationError as error:
+        raise InputError(f"{path}: {explain(error)}") from error
 
 
-def read_sequence(folder: Path) -> MotSequence:
-    parser = configparser.ConfigParser()
-    parser.read_string(read_text(folder / "seqinfo.ini"))
-    info = parser["Sequence"]
-    return MotSequence(
-        folder.name,
-        float(info["frameRate"]),
-        int(info["seqLength"]),
-        int(info["imWidth"]),
-        int(info["imHeight"]),
-        read_mot(folder / "det.txt"),
-    )
+def find_rows(folder: Path, kind: str) -> Path:
+    """`kind`.txt in the folder, or in its subfolder `kind`: det or gt."""
+    for path in (folder / f"{kind}.txt", folder / kind / f"{kind}.txt"):
+        if path.is_file():
+            return path
+    raise InputError(f"{folder}: holds neither {kind}.txt nor {kind}/{kind}.txt")
 
 
-def mot_rows(sightings: Iterable[Sighting], frames: Array, times_s: Array) -> Array:
-    """(N, 7) rows with a box for each of `frames` within each track, by frame and id.
-    `times_s` holds the time of each frame, ascending."""
-    tracks = defaultdict(list)
-    for sighting in sightings:
-        tracks[sighting.track_id].append(sighting)
-    parts = [np.zeros((0, 7))]
-    for track_id, track in tracks.items():
-        indices, xyxy, scores = boxes_at(track, times_s)
-        ids = np.full(len(indices), track_id)
-        lengths = xyxy[:, 2:] - xyxy[:, :2]
-        parts.append(
-            np.column_stack([frames[indices], ids, xyxy[:, :2], lengths, scores])
-        )
-    rows = np.concatenate(parts)
-    return rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+def read_mot(path: Path, frame_count: int | None = None) -> Array:
+    """Rows in order of frame. Columns after the seventh are left out, and a file of
+    six columns gets a score of 1."""
+    rows: list[list[float]] = []
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        cells = _cells(line)
+        if not cells or cells[0].startswith("#"):
+            continue
+        if _HEADINGS.fullmatch(",".join(cells).casefold()):
+            continue
+        try:
+            rows.append(_row(cells, len(rows[0]) if rows else 0, frame_count))
+        except ValueError as error:
+            raise InputError(f"{path}, line {number}: {error}") from error
+    table = np.ones((len(rows), len(_COLUMNS)))
+    if rows:
+        table[:, : len(rows[0])] = rows
+    return table[np.argsort(table[:, 0], kind="stable")]
 
 
-def track_sequence(
-    folder: Path, step: int = 1, settings: TrackerSettings | None = None
-) -> Array:
-    """(N, 7) rows of the tracks in frames 1, 1 + step, ..., which keep their numbers."""
-    if step < 1:
-        raise UsageError(f"step = {step}: must be 1 or more")
-    sequence = read_sequence(folder)
-    tracker = Tracker(sequence.width, sequence.height, settings or TrackerSettings())
-    frames = np.arange(1, sequence.frame_count + 1, step)
-    times_s = (frames - 1) / sequence.frame_rate_hz
-    rows = sequence.rows[np.argsort(sequence.rows[:, 0], kind="stable")]
-    found = Detections(
-        boxes.from_xywh(rows[:, 2:6]), rows[:, 6], np.zeros(len(rows), np.int64)
-    )
+def rows_by_frame(rows: Array, frames: Array) -> list[slice]:
+    """Where each of `frames` lies in rows that are in order of frame."""
     starts, ends = np.searchsorted(rows[:, 0], [frames, frames + 1]).tolist()
-    sightings = []
-    for time_s, start, end in zip(times_s.tolist(), starts, ends, strict=True):
-        sightings += tracker.update(
-            AnalysedFrame(time_s, found[start:end], {})
-        ).sightings
-    sightings += tracker.finish().sightings
-    return mot_rows(sightings, frames, times_s)
+    return list(map(slice, starts, ends))
 
 
 def write_mot(path: Path, rows: Array) -> None:
-    """From (N, 7) frame, id, left, top, width, height and score."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    np.savetxt(path, rows, fmt="%d,%d,%.2f,%.2f,%.2f,%.2f,%.3f,-1,-1,-1")
+    """Makes the folder if need be."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding="ascii", newline="\n") as file:
+            np.savetxt(file, rows, fmt="%d,%d,%.2f,%.2f,%.2f,%.2f,%.3f,-1,-1,-1")
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip()
+    separator = next((mark for mark in ";\t," if mark in line), None)
+    cells = [cell.strip().strip('"') for cell in line.split(separator)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _row(cells: list[str], first_length: int, frame_count: int | None) -> list[float]:
+    cells = cells[: len(_COLUMNS)]
+    if len(cells) < max(6, first_length):
+        raise ValueError(f"expected {_LAYOUT}, found {','.join(cells)!r:.60}")
+    for name, cell in zip(_COLUMNS, cells, strict=False):
+        if not _NUMBER.fullmatch(cell) or abs(float(cell)) > _LARGEST:
+            raise ValueError(
+                f"{name} = {cell!r:.30}: expected a number such as 12.5, "
+                f"in rows of {_LAYOUT}"
+            )
+    if 0 < first_length < len(cells):
+        raise ValueError("has a score, though the first row has none")
+    row = [float(cell) for cell in cells]
+    frame, track_id, _, _, width, height = row[:6]
+    if not frame.is_integer() or frame < 1:
+        raise ValueError(f"frame = {cells[0]}: frames are whole numbers, from 1")
+    if frame > (frame_count or math.inf):
+        raise ValueError(f"frame = {cells[0]}: beyond seqLength = {frame_count}")
+    if not track_id.is_integer():
+        raise ValueError(f"id = {cells[1]}: expected a whole number, or -1 for none")
+    if width < 0 or height < 0:
+        raise ValueError(f"the box is {cells[4]} by {cells[5]}: a side is negative")
+    return row

@@ -103,6 +103,9 @@ class AnalysedFrame:
     camera_motion: Array | None = None
     """(2, 3) affine map from the last analysed frame's pixels to this one's, or None
     where it was not measured."""
+    paused_s: float = 0
+    """How long the picture was frozen before this frame, if it then went on from
+    where it had stopped."""
 
 
 @dataclass(frozen=True, slots=True)

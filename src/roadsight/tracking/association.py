@@ -18,7 +18,27 @@ def best_pairs(gains: Array) -> tuple[Array, Array]:
     return rows[worthwhile], columns[worthwhile]
 
 
-def add_appearance(
+def associate(
+    fits: Array,
+    tracks: Sequence[Track],
+    scores: Array,
+    crops: dict[int, Crop],
+    previous_s: float,
+    settings: TrackerSettings,
+) -> tuple[Array, Array]:
+    """Rows of `tracks` and of their boxes, from (tracks, boxes) `fits` of motion.
+
+    High scores come before low ones by a handicap rather than in a round of their own,
+    so that a track takes its own faint box rather than a stranger's clear one.
+    """
+    missed = np.array([track.seen_s < previous_s for track in tracks])
+    gains = fits - (settings.match_evidence + missed * settings.miss_evidence)[:, None]
+    gains -= (scores < settings.high_score) * settings.low_score_evidence
+    _add_appearance(gains, tracks, crops, settings)
+    return best_pairs(gains)
+
+
+def _add_appearance(
     gains: Array,
     tracks: Sequence[Track],
     crops: dict[int, Crop],
@@ -37,9 +57,3 @@ def add_appearance(
     gains[np.ix_(rows, list(crops))] += likeness_evidence(cosines, weights, settings)
 
 
-def associate(
-    gains: Array, scores: Array, settings: TrackerSettings
-) -> tuple[Array, Array]:
-    """Matches high scores, then low ones with the tracks that are left."""
-    low = scores < settings.high_score
-    return best_pairs(gains - low * settings.low_score_evidence)

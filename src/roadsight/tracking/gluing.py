@@ -1,5 +1,6 @@
-"""Whether a new track is a lost one, seen again."""
+"""Whether a new track is a lost one, seen again: by motion, or place, and by looks."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,12 +9,19 @@ from roadsight import boxes
 from roadsight.records import Array
 from roadsight.tracking.appearance import likeness_evidence
 from roadsight.tracking.association import best_pairs
-from roadsight.tracking.motion import MotionModel
+from roadsight.tracking.course import STANDING_AFTER_S
+from roadsight.tracking.motion import OUTWARDS, MotionModel, sides, sizes
 from roadsight.tracking.settings import TrackerSettings
 from roadsight.tracking.track import Track
 
-_REPLAYED = 4
+_COMPARED_BOXES = 4
 _NEVER = -1e3
+_HOPELESS = 8.0
+"""Nats short of the threshold, at the first box, that nothing later can make up."""
+_LEAST_INSIDE = 0.3
+_SAME_PLACE_EVIDENCE = 4.0
+_MAY_REVERSE_AFTER_S = 5.0
+_SURE_DEVIATIONS = 2.5
 
 
 def glue(
@@ -22,7 +30,7 @@ def glue(
     motion: MotionModel,
     settings: TrackerSettings,
 ) -> dict[Track, Track]:
-    """The lost track that each of `due` continues, for those that continue one."""
+    """The earlier track that each of `due` continues, for those that continue one."""
     latest_start_s = max(track.held[0].time_s for track in due)
     lost = [track for track in tracks if track.seen_s < latest_start_s]
     if not lost:
@@ -34,7 +42,7 @@ def glue(
     rivals = [
         track
         for track in tracks
-        if track.id is None and len(track.held) > 1 and track not in due
+        if track.held and track.is_confirmed(settings) and track not in due
     ]
     gains += [_gains(track, lost, motion, settings) for track in rivals]
     pairs = zip(*best_pairs(np.array(gains)), strict=True)
@@ -52,6 +60,9 @@ def _gains(
         stayed = _stayed(new, earlier, settings)
         looks = np.array([_looks(new, old, settings) for old in earlier])
         gains[rows] = np.maximum(moved_on, stayed) + looks - settings.glue_evidence
+    for row in np.flatnonzero(gains > 0).tolist():
+        if _opposes(new, lost[row], settings):
+            gains[row] = _NEVER
     return gains
 
 
@@ -59,7 +70,7 @@ def _moved_on(
     new: Track, lost: Sequence[Track], motion: MotionModel, settings: TrackerSettings
 ) -> Array:
     """Log-odds of the new track's boxes as each lost one's, against as a stranger's."""
-    picks = np.linspace(0, len(new.held) - 1, min(len(new.held), _REPLAYED))
+    picks = np.linspace(0, len(new.held) - 1, min(len(new.held), _COMPARED_BOXES))
     first, *later = (new.held[round(pick)] for pick in picks.tolist())
     xyxy = np.array([first.steady_xyxy])
     gaps_s = first.time_s - np.array([old.seen_s for old in lost])
@@ -70,8 +81,11 @@ def _moved_on(
         np.full(len(lost), first.score),
     )
     evidence = forecast.fit(xyxy)[:, 0]
-    inside = boxes.areas(forecast.xyxy) > 0.3 * boxes.areas(forecast.means[:, :4])
-    rows = np.flatnonzero(inside & (gaps_s <= settings.max_hidden_s) & (evidence > -14))
+    rows = np.flatnonzero(
+        (boxes.areas(forecast.xyxy) > _LEAST_INSIDE * boxes.areas(forecast.means[:, :4]))
+        & (gaps_s <= settings.max_hidden_s)
+        & (evidence > settings.glue_evidence - _HOPELESS)
+    )
     odds = np.full(len(lost), _NEVER)
     if not len(rows):
         return odds
@@ -98,11 +112,17 @@ def _moved_on(
 
 def _stayed(new: Track, lost: Sequence[Track], settings: TrackerSettings) -> Array:
     """Log-odds that the new track is each lost one, standing where it stood."""
-    places = np.array([old.rest_xyxy for old in lost])
-    overlaps = boxes.iou(places, np.array([held.steady_xyxy for held in new.held]))
-    stood = np.array([old.stood_s >= 1 for old in lost])
-    odds = 20 * (np.median(overlaps, axis=1) - 0.7)
-    return np.where(stood, odds, _NEVER)
+    stood = np.array([old.stood_s >= STANDING_AFTER_S for old in lost])
+    if not stood.any():
+        return np.full(len(lost), _NEVER)
+    places = np.array([old.course.place for old in lost])
+    xyxy = np.array([held.steady_xyxy for held in new.held[:_COMPARED_BOXES]])
+    errors = (xyxy - places[:, None]) * OUTWARDS / sides(places)[:, None]
+    # Whatever hid the vehicle may still cover one side, so one edge may fall short.
+    errors.sort(axis=2)
+    errors[:, :, 0] = np.maximum(errors[:, :, 0], errors[:, :, 0] / 4)
+    misfits = (errors**2).sum(axis=2).mean(axis=1) / settings.standing_reach**2
+    return np.where(stood, _SAME_PLACE_EVIDENCE - 3 * misfits, _NEVER)
 
 
 def _looks(new: Track, old: Track, settings: TrackerSettings) -> float:
@@ -110,3 +130,16 @@ def _looks(new: Track, old: Track, settings: TrackerSettings) -> float:
         return 0.0
     weight = np.minimum(new.descriptor_weight, old.descriptor_weight)
     return float(likeness_evidence(new.descriptor @ old.descriptor, weight, settings))
+
+
+def _opposes(new: Track, old: Track, settings: TrackerSettings) -> bool:
+    """Whether the new track surely runs against the way that the old one was going."""
+    if len(new.held) < 2 or old.stood_s > _MAY_REVERSE_AFTER_S:
+        return False
+    xyxy = np.array([held.steady_xyxy for held in new.held])
+    times_s = np.array([held.time_s for held in new.held])
+    times_s -= times_s.mean()
+    progress = boxes.centres(xyxy) @ old.course.heading
+    noise_px = 2 * settings.box_noise * sizes(xyxy).mean() + settings.box_noise_px
+    deviations = progress @ times_s / math.sqrt(times_s @ times_s) / noise_px
+    return bool(deviations < -_SURE_DEVIATIONS)

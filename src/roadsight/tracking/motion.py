@@ -16,7 +16,7 @@ _EDGES = np.arange(4)
 _IDENTITY = np.eye(4)
 _TO_SIDES = np.array([[-1, 0, -1, 0], [0, -1, 0, -1], [1, 0, 1, 0], [0, 1, 0, 1.0]])
 _SHIFTS = np.abs(_TO_SIDES)
-_OUTWARDS = np.array([-1, -1, 1, 1.0])
+OUTWARDS = np.array([-1, -1, 1, 1.0])
 _BORDER_SHARE = 0.006
 _TAIL_DEGREES = 5.0
 """Of Student's t: a detector's errors have far heavier tails than a Gaussian."""
@@ -52,10 +52,7 @@ class Forecast:
 
     def fit(self, xyxy: Array) -> Array:
         """(N, M) log-likelihood of each box under each track."""
-        return self.fit_of_errors(xyxy - self.xyxy[:, None])
-
-    def fit_of_errors(self, errors: Array) -> Array:
-        """(N, M) from (N, M, 4) differences between boxes and the forecast."""
+        errors = xyxy - self.xyxy[:, None]
         distances = np.einsum("nmi,nmi->nm", errors @ self.precisions, errors)
         falls = (_TAIL_DEGREES + 4) / 2 * np.log1p(distances / _TAIL_DEGREES)
         fits: Array = self.peaks[:, None] - falls
@@ -69,11 +66,11 @@ class MotionModel:
         self._settings = settings
         self._limits = np.array([width, height, width, height], float)
         margin_px = max(_BORDER_SHARE * max(width, height), 1.5)
-        self._border = np.array([0, 0, width, height]) * _OUTWARDS - margin_px
+        self._border = np.array([0, 0, width, height]) * OUTWARDS - margin_px
 
     def cut_edges(self, xyxy: Array) -> Array:
         """(N, 4) whether each edge is the picture's rather than the vehicle's."""
-        cut: Array = xyxy * _OUTWARDS >= self._border
+        cut: Array = xyxy * OUTWARDS >= self._border
         return cut
 
     def visible(self, xyxy: Array) -> Array:
@@ -84,7 +81,7 @@ class MotionModel:
         """(N, 4, 4) covariance of the velocity of a vehicle seen only once."""
         speed = self._settings.first_speed
         lengths = sides(xyxy)
-        growth = lengths * _OUTWARDS * speed * 0.06
+        growth = lengths * OUTWARDS * speed * self._settings.first_growth
         own = lengths * speed * (0.04 + 0.4 * self.cut_edges(xyxy))
         spread: Array = (
             (speed * sizes(xyxy))[:, None, None] ** 2 * _SHIFTS
@@ -160,7 +157,7 @@ class MotionModel:
         along = velocities * settings.manoeuvre
         speeds_squared = np.einsum("ni,ni->n", along, along)
         across = settings.acceleration**2 * lengths[:, 0] * lengths[:, 1]
-        across += 0.05 * speeds_squared
+        across += settings.turning**2 * speeds_squared
         own = (lengths * settings.reshaping) ** 2 + 0.02 * speeds_squared[:, None]
         own += cut * (lengths**2 + speeds_squared[:, None])
         drift: Array = (

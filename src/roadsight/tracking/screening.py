@@ -3,7 +3,11 @@
 import numpy as np
 
 from roadsight import boxes
-from roadsight.records import AnalysedFrame, Array, Crop, Detections
+from roadsight.records import VEHICLE_CLASSES, AnalysedFrame, Array, Crop, Detections
+
+_IS_LONG = np.isin(VEHICLE_CLASSES, ["bus", "truck"])
+_PART_INSIDE = 0.85
+_PART_HEIGHT = 0.7
 
 
 def screened(
@@ -38,3 +42,16 @@ def _kept(
 ) -> tuple[Detections, dict[int, Crop]]:
     rows = enumerate(np.flatnonzero(keep).tolist())
     return found[keep], {new: crops[old] for new, old in rows if old in crops}
+
+
+def parts_of_long_vehicles(found: Detections, expected: Array, class_ids: Array) -> Array:
+    """(N,) whether each box is a piece of a tracked bus or truck, as when a pole cuts
+    it in two. `expected` and `class_ids` describe the tracks."""
+    parts = _IS_LONG[found.class_ids]
+    if parts.any():
+        wholes = expected[_IS_LONG[class_ids]]
+        inside = boxes.covered_share(found.xyxy, wholes) > _PART_INSIDE
+        heights = found.xyxy[:, 3] - found.xyxy[:, 1]
+        as_tall = heights[:, None] > _PART_HEIGHT * (wholes[:, 3] - wholes[:, 1])
+        parts &= (inside & as_tall).any(axis=1)
+    return parts

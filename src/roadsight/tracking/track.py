@@ -4,11 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from roadsight.records import Array, Crop, Sighting
+from roadsight.tracking.course import STANDING_AFTER_S, Box, Course
 from roadsight.tracking.settings import TrackerSettings
 
-Box = tuple[float, float, float, float]
-
-_REMEMBERED_CROPS = 8.0
+_AVERAGED_CROPS = 8.0
 
 
 @dataclass(slots=True)
@@ -36,36 +35,36 @@ class Track:
     mean: Array
     """(8,) the motion model's state when last seen."""
     covariance: Array
+    course: Course
     seen_s: float
-    score: float
-    class_id: int
-    rest_xyxy: Box
-    """The box that it has stayed close to since `rest_since_s`."""
-    rest_since_s: float
+    score: float = 0.0
+    class_id: int = 0
+    """Like `score`, that of its latest box."""
+    hits: int = 0
     id: int | None = None
     """None until it is confirmed and its gluing is decided."""
     held: list[Held] = field(default_factory=list)
-    hits: int = 0
     evidence: float = 0.0
-    """Log-odds that it is a vehicle."""
+    """Log-odds that it is a vehicle. Like `best_score`, kept until it has an id."""
+    best_score: float = 0.0
     unseen_s: float = 0.0
-    """Analysed time since it was last seen; an outage does not count."""
+    """Time since it was last seen, in which an outage counts as a short while."""
+    lost: bool = False
+    """It competes for no more boxes: only gluing can resume it."""
     descriptor: Array | None = None
     """Unit vector: the average of its latest crops."""
     descriptor_weight: float = 0.0
 
     @property
     def stood_s(self) -> float:
-        return self.seen_s - self.rest_since_s
+        """How long it had stood when last seen."""
+        return self.seen_s - self.course.arrived_s
 
-    def see(self, time_s: float, xyxy: Box, score: float, reach: float) -> None:
-        self.seen_s, self.score, self.unseen_s = time_s, score, 0.0
-        self.hits += 1
-        left, top, right, bottom = self.rest_xyxy
-        across = abs(xyxy[0] + xyxy[2] - left - right)
-        down = abs(xyxy[1] + xyxy[3] - top - bottom)
-        if across > 2 * reach * (right - left) or down > 2 * reach * (bottom - top):
-            self.rest_xyxy, self.rest_since_s = xyxy, time_s
+    def hold(self, held: Held, settings: TrackerSettings) -> None:
+        self.held.append(held)
+        gain = _log_odds(held.score) - _log_odds(settings.neutral_score)
+        self.evidence = max(self.evidence + gain, 0.0)
+        self.best_score = max(self.best_score, held.score)
 
     def add_descriptor(self, descriptor: Array, weight: float) -> None:
         total = descriptor * weight
@@ -74,13 +73,31 @@ class Track:
         length = math.sqrt(total @ total)
         if length > 0:
             self.descriptor = total / length
-            self.descriptor_weight = min(
-                self.descriptor_weight + weight, _REMEMBERED_CROPS
-            )
+            self.descriptor_weight = min(self.descriptor_weight + weight, _AVERAGED_CROPS)
+
+    def resume(self, earlier: "Track", settings: TrackerSettings) -> None:
+        """Becomes the continuation of `earlier`."""
+        self.id, self.held = earlier.id, earlier.held + self.held
+        self.course.resume(earlier.course, settings.standing_reach)
+        if earlier.descriptor is not None:
+            self.add_descriptor(earlier.descriptor, earlier.descriptor_weight)
+
+    def is_confirmed(self, settings: TrackerSettings) -> bool:
+        if self.hits == 1:
+            return self.best_score >= settings.lone_score
+        has_moved = self.course.largest_area > 0
+        return self.evidence >= settings.confirm_evidence and (
+            has_moved or self.best_score >= settings.unmoved_score
+        )
 
     def patience_s(self, settings: TrackerSettings) -> float:
-        """How long it may stay unseen before it ends."""
-        if self.stood_s < 1:
+        """How long it may be hidden."""
+        if self.stood_s < STANDING_AFTER_S:
             return settings.max_hidden_s
         earned_s = self.stood_s * settings.hidden_per_stood
         return max(settings.max_hidden_s, min(earned_s, settings.max_hidden_standing_s))
+
+
+def _log_odds(score: float) -> float:
+    score = min(max(score, 0.01), 0.99)
+    return math.log(score / (1 - score))

@@ -8,16 +8,20 @@ import numpy as np
 from roadsight import boxes
 from roadsight.records import AnalysedFrame, Array, Crop, Detections, Sighting
 from roadsight.tracking.appearance import crop_weight
-from roadsight.tracking.association import add_appearance, associate
-from roadsight.tracking.camera import follow_camera
+from roadsight.tracking.association import associate
+from roadsight.tracking.camera import estimate_camera, follow_camera
+from roadsight.tracking.course import Course
 from roadsight.tracking.flow import Flow
 from roadsight.tracking.gluing import glue
-from roadsight.tracking.motion import MotionModel
-from roadsight.tracking.screening import screened
+from roadsight.tracking.motion import Forecast, MotionModel
+from roadsight.tracking.screening import parts_of_long_vehicles, screened
 from roadsight.tracking.settings import TrackerSettings
 from roadsight.tracking.track import Held, Track
 
 _DEFAULTS = TrackerSettings()
+_SETTLED_HITS = 3
+"""Any two boxes make a velocity; a third bears it out."""
+_LEARN_EVERY_S = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,28 +57,28 @@ class Tracker:
         output = TrackerOutput([], [])
         if not self._time_s < frame.time_s < math.inf:
             return output
-        settings = self._settings
         previous_s, self._time_s = self._time_s, frame.time_s
         if frame.camera_motion is not None:
             follow_camera(self._tracks, frame.camera_motion)
-        since_s = max(
-            min(previous_s, frame.time_s - settings.coast_s),
-            frame.time_s - settings.max_hidden_s,
-        )
-        active = [track for track in self._tracks if track.seen_s >= since_s]
-        for track in self._tracks:
-            track.unseen_s += min(frame.time_s - previous_s, settings.max_hidden_s)
+        active = self._age(previous_s)
+        found, crops, overlaps = screened(frame, self._settings.duplicate_iou)
 
-        found, crops, overlaps = screened(frame, settings.duplicate_iou)
-        seen, columns = self._continue(active, found, crops, previous_s)
-        fresh = found.scores >= settings.high_score
-        fresh &= (overlaps[columns] < settings.birth_iou).all(axis=0)
-        fresh[columns] = False
+        fresh = found.scores >= self._settings.high_score
+        if active and len(found):
+            measured = frame.camera_motion is not None
+            forecast, fits = self._forecast(active, found.xyxy, previous_s, measured)
+            rows, columns = associate(fits, active, found.scores, crops, previous_s, self._settings)
+            seen = self._continue(active, forecast, rows, found.xyxy[columns])
+            taken = self._record(seen, columns.tolist(), found, crops, output)
+            fresh[taken] = False
+            if fresh.any():
+                class_ids = np.array([track.class_id for track in active])
+                fresh &= (overlaps[taken] < self._settings.birth_iou).all(axis=0)
+                fresh &= ~parts_of_long_vehicles(found, forecast.xyxy, class_ids)
         if fresh.any():
-            seen += self._start(found[fresh])
-            columns = np.concatenate([columns, np.flatnonzero(fresh)])
-        self._record(seen, columns.tolist(), found, crops, output)
-        self._decide(frame.time_s - settings.decide_after_s, output)
+            started = self._start(found[fresh])
+            self._record(started, np.flatnonzero(fresh).tolist(), found, crops, output)
+        self._decide(frame.time_s - self._settings.decide_after_s, output)
         self._expire(output)
         return output
 
@@ -87,45 +91,60 @@ class Tracker:
         self._time_s = self._learned_s = -math.inf
         return output
 
-    def _continue(
-        self,
-        active: list[Track],
-        found: Detections,
-        crops: dict[int, Crop],
-        previous_s: float,
-    ) -> tuple[list[Track], Array]:
-        """The tracks that this frame continues, and the row of each one's box."""
-        if not active or not len(found):
-            return [], np.zeros(0, int)
+    def _age(self, previous_s: float) -> list[Track]:
+        """Returns the tracks that still compete for boxes."""
         settings = self._settings
+        elapsed_s = min(self._time_s - previous_s, settings.max_hidden_s)
+        since_s = min(previous_s, self._time_s - settings.coast_s)
+        since_s = max(since_s, self._time_s - settings.max_hidden_s)
+        for track in self._tracks:
+            track.unseen_s += elapsed_s
+            track.lost = track.lost or track.seen_s < since_s
+        return [track for track in self._tracks if not track.lost]
+
+    def _forecast(
+        self, active: list[Track], xyxy: Array, previous_s: float, measured: bool
+    ) -> tuple[Forecast, Array]:
+        """Also each box's fit to each track. Unless the camera's motion was
+        `measured`, it is estimated here."""
         seen_s = np.array([track.seen_s for track in active])
-        before = np.array([track.mean for track in active])
         forecast = self._motion.forecast(
-            before,
+            np.array([track.mean for track in active]),
             np.array([track.covariance for track in active]),
             self._time_s - seen_s,
             np.array([track.score for track in active]),
         )
-        gains = forecast.fit(self._motion.visible(found.xyxy)) - settings.match_evidence
-        gains -= (seen_s < previous_s)[:, None] * settings.miss_evidence
-        gains[boxes.areas(forecast.xyxy) <= 0] = -math.inf
-        add_appearance(gains, active, crops, settings)
-        rows, columns = associate(gains, found.scores, settings)
-        means, covariances = self._motion.correct(forecast, rows, found.xyxy[columns])
+        xyxy = self._motion.visible(xyxy)
+        fits = forecast.fit(xyxy)
+        inside = boxes.areas(forecast.xyxy) > 0
+        fits[~inside] = -math.inf
+        if not measured:
+            settled = np.array([track.hits >= _SETTLED_HITS for track in active])
+            witnesses = np.flatnonzero(settled & inside & (seen_s == previous_s))
+            shift = estimate_camera(forecast, fits, witnesses, xyxy, self._settings)
+            if shift is not None:
+                follow_camera(self._tracks, shift)
+                return self._forecast(active, xyxy, previous_s, measured=True)
+        return forecast, fits
+
+    def _continue(
+        self, active: list[Track], forecast: Forecast, rows: Array, xyxy: Array
+    ) -> list[Track]:
+        means, covariances = self._motion.correct(forecast, rows, xyxy)
         seen = [active[row] for row in rows.tolist()]
         for track, mean, covariance in zip(seen, means, covariances, strict=True):
             track.mean, track.covariance = mean, covariance
-        if self._time_s - self._learned_s >= 0.3:
+        if self._time_s - self._learned_s >= _LEARN_EVERY_S:
             self._learned_s = self._time_s
-            self._flow.learn(means[[track.hits >= 2 for track in seen]])
-        return seen, columns
+            self._flow.learn(means[[track.hits + 1 >= _SETTLED_HITS for track in seen]])
+        return seen
 
     def _start(self, found: Detections) -> list[Track]:
         unknown = self._motion.unknown_velocity(found.xyxy)
         velocities, spreads = self._flow.guess(found.xyxy, unknown)
         states = self._motion.start(found.xyxy, found.scores, velocities, spreads)
         started = [
-            Track(mean, covariance, self._time_s, 0, 0, tuple(xyxy), self._time_s)
+            Track(mean, covariance, Course(tuple(xyxy), self._time_s), self._time_s)
             for mean, covariance, xyxy in zip(*states, found.xyxy.tolist(), strict=True)
         ]
         self._tracks += started
@@ -138,46 +157,56 @@ class Tracker:
         found: Detections,
         crops: dict[int, Crop],
         output: TrackerOutput,
-    ) -> None:
+    ) -> list[int]:
+        """Gives each track the detection in its row. Returns the rows accepted."""
         settings, time_s = self._settings, self._time_s
         corners, scores = found.xyxy.tolist(), found.scores.tolist()
         class_ids = found.class_ids.tolist()
+        cut = self._motion.cut_edges(found.xyxy).any(axis=1).tolist()
+        taken = []
         for track, row in zip(seen, rows, strict=True):
-            xyxy, score, crop = tuple(corners[row]), scores[row], crops.get(row)
-            track.see(time_s, xyxy, score, settings.standing_reach)
-            if crop is not None:
+            xyxy, score, class_id = tuple(corners[row]), scores[row], class_ids[row]
+            if not track.course.follow(time_s, xyxy, cut[row], settings.standing_reach):
+                track.lost = True
+                continue
+            taken.append(row)
+            track.seen_s, track.unseen_s = time_s, 0.0
+            track.score, track.class_id = score, class_id
+            track.hits += 1
+            if (crop := crops.get(row)) is not None:
                 track.add_descriptor(crop.descriptor, crop_weight(crop, settings))
             if track.id is None:
-                track.evidence += _log_odds(score) - _log_odds(settings.neutral_score)
-                track.held.append(Held(time_s, xyxy, score, class_ids[row], crop, xyxy))
+                track.hold(Held(time_s, xyxy, score, class_id, crop, xyxy), settings)
             else:
-                output.sightings.append(
-                    Sighting(track.id, time_s, xyxy, score, class_ids[row], crop)
-                )
+                sighting = Sighting(track.id, time_s, xyxy, score, class_id, crop)
+                output.sightings.append(sighting)
+        return taken
 
     def _decide(self, started_by_s: float, output: TrackerOutput) -> None:
         """Gives an id to each confirmed track that has been watched long enough."""
+        while due := self._due(started_by_s):
+            glued = glue(due, self._tracks, self._motion, self._settings)
+            for track in due:
+                if track in glued:
+                    track.resume(glued[track], self._settings)
+                    self._tracks.remove(glued[track])
+                else:
+                    self._last_id += 1
+                    track.id = self._last_id
+                # One that was glued to a fragment with no id comes round again.
+                if track.id is not None:
+                    output.sightings.extend(held.released(track.id) for held in track.held)
+                    track.held = []
+
+    def _due(self, started_by_s: float) -> list[Track]:
         due = [
             track
             for track in self._tracks
             if track.held
             and track.held[0].time_s <= started_by_s
-            and track.evidence >= self._settings.confirm_evidence
+            and track.is_confirmed(self._settings)
         ]
-        if not due:
-            return
-        glued = glue(due, self._tracks, self._motion, self._settings)
-        for track in due:
-            if (old := glued.get(track)) is not None:
-                track.id, track.held = old.id, old.held + track.held
-                if old.descriptor is not None:
-                    track.add_descriptor(old.descriptor, old.descriptor_weight)
-                self._tracks.remove(old)
-            if track.id is None:
-                self._last_id += 1
-                track.id = self._last_id
-            output.sightings.extend(held.released(track.id) for held in track.held)
-            track.held = []
+        return sorted(due, key=lambda track: track.held[0].time_s)
 
     def _expire(self, output: TrackerOutput) -> None:
         settings = self._settings
@@ -186,19 +215,11 @@ class Tracker:
         for track in self._tracks:
             if track.id is None:
                 track.held = [held for held in track.held if held.time_s > oldest_s]
-                if track.held:
-                    kept.append(track)
-            elif (
-                track.unseen_s == 0
-                or track.unseen_s
-                <= track.patience_s(settings) + settings.decide_after_s
-            ):
-                kept.append(track)
-            else:
+                if not track.held:
+                    continue
+            # A vehicle that is back just in time is still waiting to be glued.
+            elif track.lost and track.unseen_s > track.patience_s(settings) + settings.decide_after_s:
                 output.ended.append(track.id)
+                continue
+            kept.append(track)
         self._tracks = kept
-
-
-def _log_odds(score: float) -> float:
-    score = min(max(score, 0.01), 0.99)
-    return math.log(score / (1 - score))

@@ -1,5 +1,6 @@
 """Turns a trained net into an ONNX file, in float32 or int8."""
 
+import copy
 import logging
 import tempfile
 import warnings
@@ -13,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from roadsight.records import Array
+from roadsight.training.backbone import _FullPrecision
 
 INPUT_NAME = "pictures"
 
@@ -32,7 +34,7 @@ def export_onnx(
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter writes no path of the training machine into the file.
         torch.onnx.export(
-            net.eval(),
+            _for_inference(net),
             (torch.from_numpy(example)[None],),
             path,
             input_names=[INPUT_NAME],
@@ -45,6 +47,15 @@ def export_onnx(
     graph = onnx.load(path)
     onnx.helper.set_model_props(graph, dict(metadata))
     onnx.save(graph, path)
+
+
+def _for_inference(net: nn.Module) -> nn.Module:
+    """Training's casts would keep batch norm from folding into its convolution."""
+    plain = copy.deepcopy(net).eval()
+    for layer in plain.modules():
+        if isinstance(layer, _FullPrecision):
+            layer.__class__ = nn.Conv2d  # type: ignore[assignment]
+    return plain
 
 
 def quantise(

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from roadsight import boxes
+from roadsight.detection.heatmap import STRIDE
 from roadsight.records import VEHICLE_CLASSES, Array
-from roadsight.training.detector.net import STRIDE
 from roadsight.training.loop import Batch
 
 SIGMA_SHARE = 0.13

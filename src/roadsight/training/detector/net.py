@@ -10,7 +10,6 @@ from torch.nn import functional
 from roadsight.records import VEHICLE_CLASSES
 from roadsight.training.backbone import avoid_slow_gradients
 
-STRIDE = 8
 DEFAULT_BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 

@@ -4,12 +4,14 @@ import logging
 import re
 from pathlib import Path
 
+import cv2
 from pydantic import Field, field_validator
 
 from roadsight.detection.classes import ANY_VEHICLE, BACKGROUND, IGNORE
 from roadsight.detection.labels import LabelledPicture, read_labels
 from roadsight.errors import InputError
-from roadsight.records import VEHICLE_CLASSES
+from roadsight.files import read_picture, read_settings
+from roadsight.records import VEHICLE_CLASSES, Array
 from roadsight.settings import Settings
 from roadsight.training.detector.net import DEFAULT_BACKBONE
 from roadsight.training.loop import Schedule
@@ -32,7 +34,7 @@ class PictureSet(Settings):
         (400, 1200), description="Least and most width at which a picture is shown."
     )
     teacher: str | None = Field(
-        None, description="A preset, hub name or ONNX file that completes the labels."
+        None, description="A preset, `detr` or an ONNX file that completes the labels."
     )
     teacher_classes: str | None = Field(
         None, description="What the teacher's boxes are here, if that is known."
@@ -46,6 +48,13 @@ class PictureSet(Settings):
             if name not in ours:
                 raise ValueError(f"{name!r} is none of {', '.join(ours)}")
         return classes
+
+    def shown(self, picture: LabelledPicture) -> Array:
+        """With its true proportions."""
+        pixels = read_picture(picture.path)
+        if self.aspect is None:
+            return pixels
+        return cv2.resize(pixels, (round(len(pixels) * self.aspect), len(pixels)))
 
     def read(self) -> list[LabelledPicture]:
         labelled = read_labels(self.path, self.classes)
@@ -77,3 +86,15 @@ class Recipe(Settings):
     )
     schedule: Schedule = Schedule()
     seed: int = 0
+
+
+def read_recipe(path: Path) -> Recipe:
+    """Its paths count from the folder that it is in."""
+    recipe = read_settings(path, Recipe)
+
+    def placed(sets: list[PictureSet]) -> list[PictureSet]:
+        return [each.model_copy(update={"path": path.parent / each.path}) for each in sets]
+
+    return recipe.model_copy(
+        update={"sets": placed(recipe.sets), "validation": placed(recipe.validation)}
+    )

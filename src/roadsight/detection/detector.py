@@ -1,0 +1,60 @@
+"""Chooses and loads a detector."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from pydantic import Field
+
+from roadsight.detection import heatmap
+from roadsight.detection.detr import DETR, DetrDetector
+from roadsight.detection.heatmap import HeatmapDetector
+from roadsight.detection.joined import JoinedDetector
+from roadsight.detection.yolo import YoloDetector
+from roadsight.errors import ModelError
+from roadsight.inference import Runtime, bundled, load_model
+from roadsight.inference.hub import HUB_PREFIX, fetch_onnx
+from roadsight.records import Detections
+from roadsight.settings import Settings
+from roadsight.video.frame import Frame
+
+Preset = Literal["fast", "accurate"]
+
+
+class Detector(Protocol):
+    id: str
+
+    def __call__(self, frame: Frame, min_score: float) -> Detections:
+        """One box for each vehicle, inside the frame, best first. Thread-safe."""
+
+
+class ModelSettings(Settings):
+    preset: Preset = "fast"
+    detector: str | None = Field(
+        None, description="An ONNX file, or hf://owner/name/file.onnx, in place of ours."
+    )
+    input_width: int = Field(
+        768, ge=128, le=3840, description="Higher finds farther vehicles, more slowly."
+    )
+    runtime: Runtime = "auto"
+
+
+def load_detector(settings: ModelSettings) -> Detector:
+    if settings.detector is None:
+        path = bundled("detector.onnx")
+    elif settings.detector.startswith(HUB_PREFIX):
+        path = fetch_onnx(settings.detector)
+    else:
+        path = Path(settings.detector)
+    model = load_model(path, settings.runtime)
+    session = model.session
+    if session.output_names != heatmap.OUTPUT_NAMES:
+        if len(session.input_shape) == 4 and session.input_shape[1] == 3:
+            return YoloDetector(model)
+        raise ModelError(f"{path}: neither a roadsight detector nor a YOLO export")
+    if settings.preset == "fast":
+        return HeatmapDetector(model, settings.input_width)
+    scales = [
+        HeatmapDetector(model, round(settings.input_width * factor))
+        for factor in (0.75, 1, 1.35)
+    ]
+    return JoinedDetector(scales, DetrDetector(load_model(DETR.fetch(), settings.runtime)))

@@ -1,0 +1,61 @@
+"""Runs the centre-heatmap nets that `train detector` makes."""
+
+import math
+
+import cv2
+import numpy as np
+
+from roadsight.detection.suppression import suppress, within
+from roadsight.inference import Model
+from roadsight.records import Array, Detections
+from roadsight.video.frame import BLANK, Frame
+
+OUTPUT_NAMES = ("centres", "sides", "classes")
+STRIDE = 8
+SIDE_MULTIPLE = 32
+MAX_ENLARGEMENT = 2.0
+MAX_ASPECT = 8
+_MAX_CELLS = 2000
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class HeatmapDetector:
+    def __init__(self, model: Model, input_width: int) -> None:
+        """A frame is scaled to the area of a 16:9 picture `input_width` wide."""
+        self.id = f"{model.id}@{input_width}"
+        self._model = model
+        self._area = input_width**2 * 9 / 16
+
+    def __call__(self, frame: Frame, min_score: float) -> Detections:
+        picture, scale = self.net_input(frame)
+        outputs = self._model(picture)
+        found = decode(*(outputs[name] for name in OUTPUT_NAMES), min_score)
+        found = Detections(found.xyxy / np.tile(scale, 2), found.scores, found.class_ids)
+        return suppress(within(found, frame.width, frame.height), 0.5, merge_iou=0.6)
+
+    def net_input(self, frame: Frame) -> tuple[Array, Array]:
+        """The picture for the net, and its scale across and down."""
+        sides = np.array([frame.width, frame.height])
+        area = sides.max() * max(sides.min(), sides.max() / MAX_ASPECT)
+        wanted = sides * min(math.sqrt(self._area / area), MAX_ENLARGEMENT)
+        padded = np.maximum((wanted / SIDE_MULTIPLE).round(), 1) * SIDE_MULTIPLE
+        # A slight stretch fills the net's grid; more than that would distort.
+        size = np.where(wanted > 0.9 * padded, padded, np.ceil(wanted))
+        picture = frame.picture((int(size[0]), int(size[1])))
+        right, bottom = (int(each) for each in padded - size)
+        if right or bottom:
+            picture = cv2.copyMakeBorder(picture, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BLANK)
+        return picture, size / sides
+
+
+def decode(centres: Array, sides: Array, classes: Array, min_score: float) -> Detections:
+    """A box for each cell at or near a peak. The maps are (channels, rows, columns)."""
+    heat = 1 / (1 + np.exp(-centres[0].clip(-30, 30)))
+    near_peak = heat >= 0.85 * cv2.dilate(heat, _NEIGHBOURS)
+    rows, columns = np.nonzero(near_peak & (heat >= max(min_score, 0.01)))
+    best = np.argsort(-heat[rows, columns], kind="stable")[:_MAX_CELLS]
+    rows, columns = rows[best], columns[best]
+    distances = np.exp(np.minimum(sides[:, rows, columns].T, 6)) - 0.5
+    cells = np.column_stack([columns, rows, columns, rows]) + 0.5
+    xyxy = (cells + distances * [-1, -1, 1, 1]) * STRIDE
+    return Detections(xyxy, heat[rows, columns], classes[:, rows, columns].argmax(axis=0))

@@ -1,0 +1,179 @@
+"""Notices a camera that is frozen, blinded or knocked askew, from grey thumbnails."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from roadsight import boxes
+from roadsight.passages import Span
+from roadsight.records import Array, Detections
+
+MIN_FAULT_S = 1.5
+_SURE_SCORE = 0.45
+
+
+def _sure(found: Detections) -> Array:
+    return found.xyxy[found.scores >= _SURE_SCORE]
+
+
+@dataclass(frozen=True, slots=True)
+class FreezeVerdict:
+    repeat: bool = False
+    """The frame shows the same moment as the one before."""
+    paused_s: float = 0
+    """The picture stood this long, and now goes on from where it stopped."""
+    gap: Span | None = None
+
+
+class FreezeWatch:
+    """A still scene also gives equal frames. It is a freeze only if they began with
+    vehicles in full motion, or ended with vehicles that came from nowhere."""
+
+    _EQUAL_WITHIN = 2
+    _STILL_EQUAL_WITHIN = 12
+    """An encoder goes on refining a frozen picture, and renews it at each keyframe."""
+    _MOVING_CHANGE = 12
+
+    def __init__(self, width: int, height: int) -> None:
+        self._size = np.array([width, height] * 2)
+        self._thumbnail: Array | None = None
+        self._vehicles = np.zeros((0, 4))
+        self._since_s = self._last_s = 0.0
+        self._in_motion = False
+
+    def see(self, time_s: float, thumbnail: Array, found: Detections) -> FreezeVerdict:
+        before, since_s, last_s = self._thumbnail, self._since_s, self._last_s
+        self._last_s = time_s
+        change = thumbnail * 0 if before is None else cv2.absdiff(before, thumbnail)
+        if before is not None and self._is_equal(change, standing=last_s > since_s):
+            lasting = self._in_motion and time_s - since_s >= MIN_FAULT_S
+            gap = Span(since_s, time_s, "frozen") if lasting else None
+            return FreezeVerdict(repeat=self._in_motion, gap=gap)
+        vehicles, was_in_motion = _sure(found), self._in_motion
+        known = boxes.iou(vehicles, self._vehicles).max(axis=1, initial=0)
+        self._in_motion = self._any_changed(change, vehicles[known < 0.9])
+        self._thumbnail, self._vehicles, self._since_s = thumbnail, vehicles, time_s
+        if last_s - since_s < MIN_FAULT_S:
+            return FreezeVerdict()
+        gap = Span(since_s, time_s, "frozen")
+        if was_in_motion:
+            went_on = len(known) > 0 and np.mean(known > 0.2) >= 0.7
+            return FreezeVerdict(paused_s=last_s - since_s if went_on else 0, gap=gap)
+        fractions = vehicles / self._size
+        inside = ((fractions > 0.05) & (fractions < 0.95)).all(axis=1)
+        soon = time_s - last_s < 0.5
+        appeared = soon and self._any_changed(change, vehicles[inside & (known == 0)])
+        return FreezeVerdict(gap=gap if appeared else None)
+
+    def _is_equal(self, change: Array, standing: bool) -> bool:
+        limit = self._STILL_EQUAL_WITHIN if standing or self._in_motion else self._EQUAL_WITHIN
+        # A recorder's burnt-in clock ticks on, at the top or bottom, over a frozen picture.
+        rim = len(change) // 8 if self._in_motion and not self._near_rim() else 0
+        return int(change[rim : len(change) - rim].max()) <= limit
+
+    def _near_rim(self) -> bool:
+        middles = boxes.centres(self._vehicles)[:, 1] / self._size[1]
+        return bool((np.abs(middles - 0.5) > 0.3).all())
+
+    def _any_changed(self, change: Array, vehicles: Array) -> bool:
+        cells = vehicles / self._size * (change.shape[::-1] * 2)
+        return any(
+            cv2.mean(change[top : bottom + 1, left : right + 1])[0] > self._MOVING_CHANGE
+            for left, top, right, bottom in cells.astype(int).tolist()
+        )
+
+
+class BlindWatch:
+    """A covered, fogged or dazzled lens loses nearly all detail, and much faster than
+    dusk does."""
+
+    _LEFT_OF_USUAL = 0.2
+    _FEATURELESS = 0.1
+    _ADAPT_S = 60.0
+
+    def __init__(self) -> None:
+        self._usual: float | None = None
+        self._clear_s = 0.0
+
+    def see(self, time_s: float, thumbnail: Array, found: Detections) -> Span | None:
+        # The middle alone, clear of burnt-in text; shrunk, to average out noise.
+        rim = len(thumbnail) // 6
+        middle = thumbnail[rim : len(thumbnail) - rim]
+        small = cv2.resize(middle, (64, 32), interpolation=cv2.INTER_AREA)
+        detail = cv2.norm(cv2.Laplacian(small, cv2.CV_16S), cv2.NORM_L1) / small.size
+        if self._usual is None:
+            self._usual, self._clear_s = detail, time_s
+        blind = detail < max(self._LEFT_OF_USUAL * self._usual, self._FEATURELESS)
+        if blind and not len(_sure(found)):
+            lasting = time_s - self._clear_s >= MIN_FAULT_S
+            return Span(self._clear_s, time_s, "blinded") if lasting else None
+        self._usual += (detail - self._usual) * min(1, (time_s - self._clear_s) / self._ADAPT_S)
+        self._clear_s = time_s
+        return None
+
+
+class AimWatch:
+    """Compares the view's edges with their running mean, in which traffic fades out."""
+
+    MAX_SHIFT = 0.025
+    """Of the picture's width. Poles sway by less."""
+    _LOOK_EVERY_S = 0.5
+    _ALIKE = 0.3
+    _UNLIKE_FOR_S = 8.0
+    """A view that is merely unlike may be a truck passing close to the lens."""
+    _ADAPT_S = 30.0
+
+    def __init__(self) -> None:
+        self._usual: Array | None = None
+        self._looks = 0
+        self._looked_s = self._aimed_s = -math.inf
+        self._moved = False
+
+    @property
+    def undecided(self) -> bool:
+        """The view looks wrong, but not yet for long enough to say so."""
+        return self._looked_s > self._aimed_s and not self._moved
+
+    def see(self, time_s: float, thumbnail: Array, blinded: bool) -> Span | None:
+        if blinded:
+            self._aimed_s = self._looked_s = time_s
+            return None
+        if time_s - self._looked_s >= self._LOOK_EVERY_S:
+            self._look(time_s, _edges(thumbnail))
+        return Span(self._aimed_s, time_s, "moved") if self._moved else None
+
+    def _look(self, time_s: float, edges: Array) -> None:
+        self._looked_s = time_s
+        if self._usual is None:
+            self._usual = edges
+        width = edges.shape[1]
+        reach_x, reach_y = width // 5, len(edges) // 5
+        middle = self._usual[reach_y : len(edges) - reach_y, reach_x : width - reach_x]
+        likeness = cv2.matchTemplate(edges, middle, cv2.TM_CCOEFF_NORMED)
+        y, x = np.indices(likeness.shape)
+        close = np.hypot(x - reach_x, y - reach_y) <= self.MAX_SHIFT * width
+        in_place, elsewhere = likeness[close].max(), likeness.max()
+        shifted = elsewhere > max(0.55, in_place + 0.12)
+        unlike = _likeness(self._usual, edges) < self._ALIKE and in_place < self._ALIKE
+        if shifted or unlike:
+            wait_s = MIN_FAULT_S if shifted else self._UNLIKE_FOR_S
+            self._moved |= time_s - self._aimed_s >= wait_s
+            return
+        self._aimed_s, self._moved = time_s, False
+        self._looks += 1
+        weight = max(1 / self._looks, self._LOOK_EVERY_S / self._ADAPT_S)
+        self._usual = self._usual + weight * (edges - self._usual)
+
+
+def _edges(thumbnail: Array) -> Array:
+    """Edge strength against the local contrast, so that light and shade matter little."""
+    size = (160, max(16, round(160 * len(thumbnail) / thumbnail.shape[1])))
+    grey = cv2.resize(thumbnail, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    strength = cv2.magnitude(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1))
+    return cv2.blur(strength / (cv2.blur(strength, (15, 15)) + 12), (2, 2))
+
+
+def _likeness(first: Array, second: Array) -> float:
+    return float(cv2.matchTemplate(first, second, cv2.TM_CCOEFF_NORMED)[0, 0])

@@ -1,0 +1,121 @@
+"""Scores a crop net on labelled crops, as the pipeline runs it."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from roadsight.attributes import CropNet, describe, is_monochrome
+from roadsight.attributes.description import COARSE_BODY_TYPES
+from roadsight.errors import InputError
+from roadsight.files import PICTURE_SUFFIXES, read_picture, read_text
+from roadsight.records import Array
+
+Labelled = list[tuple[str, Path]]
+
+_MERGED = {"grey": "silver", "beige": "brown"} | {
+    member: coarse
+    for coarse in ("car", "van")
+    for member in COARSE_BODY_TYPES[coarse]
+}
+"""Public labels do not tell these apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeScores:
+    count: int
+    accuracy: float
+    """Of all pictures: no answer counts as wrong."""
+    answer_rate: float
+    accuracy_of_answers: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class MatchScores:
+    mean_average_precision: float
+    rank_1: float
+    same_cosines: tuple[float, ...]
+    """The 5th, 50th and 95th percentiles over pairs that show one vehicle."""
+    different_cosines: tuple[float, ...]
+    """The same over all other pairs."""
+
+
+def read_folders(root: Path) -> Labelled:
+    """Every picture under `root`, labelled with the name of its folder."""
+    labelled = [
+        (path.parent.name, path)
+        for path in sorted(root.rglob("*"))
+        if path.suffix.lower() in PICTURE_SUFFIXES and not path.name.startswith(".")
+    ]
+    if not labelled:
+        raise InputError(f"{root}: not a folder with pictures in it")
+    return labelled
+
+
+def read_identities(path: Path) -> Labelled:
+    """A list of `identity,path`, with paths that start from the list's folder."""
+    labelled = []
+    for number, row in enumerate(csv.reader(read_text(path).splitlines()), 1):
+        if len(row) == 1:
+            raise InputError(f"{path}, line {number}: expected identity,path")
+        if row:
+            labelled.append((row[0].strip(), path.parent / row[1].strip()))
+    if not labelled:
+        raise InputError(f"{path}: the list is empty")
+    return labelled
+
+
+def score_attribute(net: CropNet, attribute: str, root: Path) -> AttributeScores:
+    """`root` holds a folder of crops for each value of `body_type` or `colour`."""
+    answers, labels = [], []
+    for label, path in read_folders(root):
+        picture = read_picture(path)
+        attributes = describe([net(picture)], None, is_monochrome(picture))
+        answers.append(attributes[attribute].value)
+        labels.append(label)
+    return score_answers(answers, labels)
+
+
+def score_answers(
+    answers: Sequence[str | None], labels: Sequence[str]
+) -> AttributeScores:
+    right = [
+        _MERGED.get(answer, answer) == _MERGED.get(label, label)
+        for answer, label in zip(answers, labels, strict=True)
+        if answer is not None
+    ]
+    return AttributeScores(
+        len(labels),
+        sum(right) / len(labels),
+        len(right) / len(labels),
+        sum(right) / len(right) if right else None,
+    )
+
+
+def score_descriptor(net: CropNet, query: Path, gallery: Path) -> MatchScores:
+    """`query` and `gallery` are lists of `identity,path` with no picture in common."""
+    lists = read_identities(query), read_identities(gallery)
+    sought, known = (np.array([name for name, _ in rows]) for rows in lists)
+    same = sought[:, None] == known
+    if not same.any() or same.all():
+        raise InputError(f"{gallery}: must hold vehicles of {query}, and others too")
+    queries, candidates = (
+        np.array([net(read_picture(path)).descriptor for _, path in rows])
+        for rows in lists
+    )
+    return score_matches(queries @ candidates.T, same)
+
+
+def score_matches(cosines: Array, same: Array) -> MatchScores:
+    """Both are (queries, gallery). A query with no true match is not ranked."""
+    hits = np.take_along_axis(same, np.argsort(-cosines, axis=1), axis=1)
+    hits = hits[hits.any(axis=1)]
+    precisions = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
+    return MatchScores(
+        float(np.mean((precisions * hits).sum(axis=1) / hits.sum(axis=1))),
+        float(hits[:, 0].mean()),
+        tuple(np.percentile(cosines[same], (5, 50, 95)).tolist()),
+        tuple(np.percentile(cosines[~same], (5, 50, 95)).tolist()),
+    )

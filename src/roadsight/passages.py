@@ -1,0 +1,136 @@
+"""The unit of output, and the recording and coverage that it belongs to."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from roadsight.records import Array, Attribute
+
+ATTRIBUTE_NAMES = ("body_type", "colour", "make", "model", "service", "viewpoint")
+
+Direction = Literal["forward", "backward"]
+GapReason = Literal["no frames", "damaged", "frozen", "blinded", "moved", "shed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a recording that was analysed, or the reason why it was not."""
+
+    start_s: float
+    end_s: float
+    gap: GapReason | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    id: str
+    camera: str
+    start: datetime | None
+    """In UTC, or None where nothing dates it."""
+    parts: dict[str, str]
+    """The name of each file, by the digest of its content."""
+    settings: dict[str, Any]
+    """All that decides its passages: the models, the settings and the camera's site."""
+    complete: bool = False
+    """Whether the analysis reached the end."""
+    coverage: tuple[Span, ...] = ()
+    still: str | None = None
+    """A picture of the camera's view, relative to the store."""
+
+
+@dataclass(frozen=True, slots=True)
+class Crossing:
+    line: str
+    direction: Direction
+    time_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Bestshot:
+    time_s: float
+    xyxy: tuple[float, float, float, float]
+    """In pixels of the frame."""
+    quality: float
+    attributes: dict[str, Attribute]
+    """What this picture alone says."""
+    image: str | None = None
+    """Relative to the store, once it is stored."""
+    jpeg: bytes | None = field(default=None, repr=False, compare=False)
+    """Until it is stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One vehicle passing one camera. Times in `_s` count from the recording's start."""
+
+    id: str
+    revision: int
+    final: bool
+    camera: str
+    recording: str
+    recording_start: datetime | None
+    first_seen_s: float
+    last_seen_s: float
+    vehicle_class: str
+    moved: bool
+    """False for a vehicle that stood in one place for as long as it was seen."""
+    attributes: dict[str, Attribute]
+    crossings: tuple[Crossing, ...]
+    bestshots: tuple[Bestshot, ...]
+    """Best first."""
+    path: Array = field(repr=False, compare=False)
+    """(T, 6) time_s, xyxy in fractions of the picture, and score. Between rows the
+    box moves evenly."""
+    descriptor: Array | None = field(default=None, repr=False, compare=False)
+    descriptor_model: str | None = None
+
+    def time_at(self, time_s: float) -> datetime | None:
+        start = self.recording_start
+        return start and start + timedelta(seconds=time_s)
+
+    def as_json(self) -> dict[str, Any]:
+        """The public form, as in passages.jsonl."""
+
+        def times(name: str, time_s: float) -> dict[str, Any]:
+            return {name: iso_time(self.time_at(time_s)), f"{name}_s": round(time_s, 3)}
+
+        return {
+            "id": self.id,
+            "revision": self.revision,
+            "final": self.final,
+            "camera": self.camera,
+            "recording": self.recording,
+            **times("first_seen", self.first_seen_s),
+            **times("last_seen", self.last_seen_s),
+            "vehicle_class": self.vehicle_class,
+            "moved": self.moved,
+            "speed_kmh": None,
+            "attributes": {
+                name: asdict(self.attributes.get(name, Attribute())) for name in ATTRIBUTE_NAMES
+            },
+            "axles": {
+                "count": None,
+                "confidence": None,
+                "reason": "not counted",
+                "fhwa_classes": [],
+            },
+            "crossings": [
+                {"line": each.line, "direction": each.direction, **times("time", each.time_s)}
+                for each in self.crossings
+            ],
+            "bestshots": [
+                {
+                    "image": shot.image,
+                    **times("time", shot.time_s),
+                    "xyxy": list(shot.xyxy),
+                    "quality": shot.quality,
+                }
+                for shot in self.bestshots
+            ],
+        }
+
+
+def iso_time(time: datetime | None) -> str | None:
+    if time is None:
+        return None
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,1 @@
+"""Paths in; what they mean on the road out: crossings of lines, and coverage."""

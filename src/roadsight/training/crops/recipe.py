@@ -1,0 +1,102 @@
+"""What the crop net is trained on, and for how long."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from roadsight.attributes.description import CARS, TRUCKS
+from roadsight.records import BODY_TYPES, Array
+from roadsight.settings import Settings
+from roadsight.training.loop import Schedule
+
+_MEANINGS = {name: (name,) for name in BODY_TYPES} | {
+    "car": CARS,
+    "truck": TRUCKS,
+    "vehicle": BODY_TYPES,
+}
+
+
+class VehicleSet(Settings):
+    path: Path
+    layout: Literal["boxes", "folders", "identities"] = Field(
+        "boxes",
+        description="Scenes with YOLO, COCO or VOC labels; crops in a folder for each "
+        "label; or a list of `identity,path`, where an identity starts with `label_`.",
+    )
+    share: float = Field(1, gt=0, description="Its weight among the sets.")
+    body_types: dict[str, str] = Field(
+        {},
+        description="Its labels as body types, `car`, `truck` or `vehicle`; `suv|van` "
+        "leaves both open. A label that is none of those is no vehicle.",
+    )
+    only: re.Pattern[str] | None = Field(None, description="Paths in it to take.")
+    skip: re.Pattern[str] | None = Field(None, description="Paths in it to leave out.")
+    frames: re.Pattern[str] | None = Field(
+        None,
+        description="Captures a video's name and a frame's number from a file name, so "
+        "that vehicles can be followed from frame to frame.",
+    )
+    aspect: float | None = Field(
+        None, gt=0, description="True width over height, if they were stretched square."
+    )
+    fill: float = Field(
+        1, gt=0, le=1, description="The share of a crop's side that its vehicle spans."
+    )
+    min_size_px: float = Field(36, ge=8, description="Smaller boxes are left out.")
+    max_vehicles: int = Field(6000, ge=1, description="Higher takes more memory.")
+    taught: int = Field(
+        0, ge=0, description="Vehicles that the teacher labels, at about 10 a second."
+    )
+    held_out: float = Field(
+        0.07, ge=0, le=1, description="The share that is kept for validation."
+    )
+
+    @field_validator("body_types")
+    @classmethod
+    def _name_our_types(cls, body_types: dict[str, str]) -> dict[str, str]:
+        for meant in body_types.values():
+            for name in meant.split("|"):
+                if name not in _MEANINGS:
+                    raise ValueError(f"{name!r} is none of {', '.join(_MEANINGS)}")
+        return body_types
+
+    @field_validator("frames")
+    @classmethod
+    def _capture_two(cls, frames: re.Pattern[str] | None) -> re.Pattern[str] | None:
+        if frames is not None and frames.groups != 2:
+            raise ValueError("must capture a video's name and a frame's number")
+        return frames
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path.parts[-2:])
+
+    def allowed_types(self, label: str) -> Array:
+        """(14,) bool: which of BODY_TYPES the label leaves open."""
+        names = self.body_types.get(label, label.casefold()).split("|")
+        meant = {each for name in names for each in _MEANINGS.get(name, ())}
+        return np.array([body_type in meant for body_type in BODY_TYPES])
+
+    def takes(self, picture: Path) -> bool:
+        inside = picture.is_relative_to(self.path)
+        name = (picture.relative_to(self.path) if inside else picture).as_posix()
+        if self.skip and self.skip.search(name):
+            return False
+        return self.only is None or bool(self.only.search(name))
+
+
+class Recipe(Settings):
+    sets: list[VehicleSet] = Field(min_length=1)
+    teacher: str = Field(
+        "google/siglip-base-patch16-224", description="A SigLIP on the hub or on disk."
+    )
+    start_from: str | None = Field(
+        None,
+        description="`bundled` or a weights file; else the backbone's own weights.",
+    )
+    pairs_in_batch: int = Field(48, ge=2)
+    schedule: Schedule = Schedule(steps=3000)
+    seed: int = 0

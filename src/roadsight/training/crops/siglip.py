@@ -1,0 +1,89 @@
+"""SigLIP's embeddings of pictures and words, each computed once and kept on disk."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+
+from roadsight.errors import ModelError
+from roadsight.records import Array
+
+log = logging.getLogger(__name__)
+
+_SIDE_PX = 160
+"""Half the cost of SigLIP's own 224, and still more pixels than most crops have."""
+_BATCH = 16
+
+
+class Siglip:
+    def __init__(self, name: str, cache: Path) -> None:
+        self._name = name
+        self._cache = cache
+
+    def embed_pictures(self, pictures: Sequence[Array]) -> Array:
+        """(N, D) unit vectors."""
+
+        def embed(rows: Sequence[int]) -> Any:
+            squares = [
+                cv2.resize(pictures[row], (_SIDE_PX,) * 2, interpolation=cv2.INTER_CUBIC)
+                for row in rows
+            ]
+            rgb = torch.from_numpy(np.stack(squares)).flip(3).permute(0, 3, 1, 2)
+            levels = (rgb / 127.5 - 1).bfloat16()
+            return self._loaded[0].vision_model(levels, interpolate_pos_encoding=True)
+
+        return self._cached([picture.tobytes() for picture in pictures], embed)
+
+    def embed_texts(self, texts: Sequence[str]) -> Array:
+        """(N, D) unit vectors."""
+
+        def embed(rows: Sequence[int]) -> Any:
+            model, tokeniser = self._loaded
+            tokens = tokeniser(
+                [texts[row] for row in rows], padding="max_length", return_tensors="pt"
+            )
+            return model.text_model(tokens.input_ids)
+
+        return self._cached([text.encode() for text in texts], embed)
+
+    def _cached(
+        self, contents: Sequence[bytes], embed: Callable[[Sequence[int]], Any]
+    ) -> Array:
+        self._cache.mkdir(parents=True, exist_ok=True)
+        names = (hashlib.sha256(self._name.encode() + each) for each in contents)
+        files = [self._cache / f"{name.hexdigest()[:24]}.npy" for name in names]
+        missing = [row for row, file in enumerate(files) if not file.exists()]
+        if missing:
+            log.info("The teacher has %d of %d to embed", len(missing), len(files))
+        for start in range(0, len(missing), _BATCH):
+            rows = missing[start : start + _BATCH]
+            with torch.inference_mode():
+                vectors = embed(rows).pooler_output.half().numpy()
+            for row, vector in zip(rows, vectors, strict=True):
+                unfinished = self._cache / "unfinished.npy"
+                np.save(unfinished, vector)
+                unfinished.replace(files[row])
+        stacked = np.array([np.load(file) for file in files], np.float32)
+        units: Array = stacked / np.linalg.norm(stacked, axis=1, keepdims=True)
+        return units
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        try:
+            from transformers import AutoTokenizer, SiglipModel
+
+            model = SiglipModel.from_pretrained(self._name, dtype=torch.bfloat16)
+            return model.eval(), AutoTokenizer.from_pretrained(self._name)
+        except ImportError as error:
+            raise ModelError(
+                "the teacher needs more packages: pip install 'roadsight[training]'"
+            ) from error
+        except OSError as error:
+            reason = str(error).strip().splitlines()[0]
+            raise ModelError(f"{self._name}: cannot be loaded ({reason})") from error

@@ -1,0 +1,124 @@
+"""`train attributes`: from a recipe to an int8 ONNX file and its card."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from roadsight.attributes import CropNet
+from roadsight.attributes.crop_net import DESCRIPTOR, VALUES
+from roadsight.errors import UsageError
+from roadsight.files import read_settings
+from roadsight.inference import bundled, load_model
+from roadsight.records import Array
+from roadsight.training.crops.batches import Batches
+from roadsight.training.crops.loss import losses
+from roadsight.training.crops.net import (
+    BACKBONE,
+    SIDE_PX,
+    MultiHeadNet,
+    WithProbabilities,
+)
+from roadsight.training.crops.reading import read_vehicles
+from roadsight.training.crops.recipe import Recipe, VehicleSet
+from roadsight.training.crops.siglip import Siglip
+from roadsight.training.crops.teacher import taught
+from roadsight.training.crops.validation import validation_table
+from roadsight.training.crops.vehicles import Vehicle
+from roadsight.training.export import export_onnx, load_weights, quantise, save_weights
+from roadsight.training.loop import fit
+
+log = logging.getLogger(__name__)
+
+_CALIBRATION_PICTURES = 192
+_KEPT_IN_FLOAT = ("/paint/", "/attention/", "/net/Add")
+
+
+@dataclass(frozen=True, slots=True)
+class _Split:
+    source: VehicleSet
+    training: list[Vehicle]
+    validation: list[Vehicle]
+
+
+def train_crop_net(recipe: Path, out: Path) -> Path:
+    """Leaves crops.onnx, crops.safetensors and crops.md in `out`, and returns the
+    first. Resumes from `out` where a run was broken off."""
+    plan = read_settings(recipe, Recipe)
+    if all(source.held_out == 1 for source in plan.sets):
+        raise UsageError(f"{recipe}: every set is held out, so none is left to train on")
+    torch.manual_seed(plan.seed)
+    net = _first_net(plan, recipe.parent)
+    splits = list(_read_splits(plan, recipe.parent, out))
+    sets = [(each.source.share, each.training) for each in splits if each.training]
+    batches = Batches(sets, plan.pairs_in_batch, plan.seed)
+    fit(net, batches, losses, plan.schedule, out)
+    model = _export(net, batches, out)
+    card = _card(plan, splits, CropNet(load_model(model)))
+    (out / "crops.md").write_text(card, encoding="utf-8")
+    return model
+
+
+def _first_net(plan: Recipe, folder: Path) -> MultiHeadNet:
+    if plan.start_from is None:
+        return MultiHeadNet()
+    weights = folder / plan.start_from
+    if plan.start_from == "bundled":
+        weights = bundled("crops.safetensors")
+    if not weights.is_file():
+        raise UsageError(f"start_from: {weights} is not a file")
+    net = MultiHeadNet(pretrained=False)
+    load_weights(net, weights)
+    return net
+
+
+def _read_splits(plan: Recipe, folder: Path, out: Path) -> Iterator[_Split]:
+    siglip = Siglip(plan.teacher, out / "teacher")
+    for index, relative in enumerate(plan.sets):
+        source = relative.model_copy(update={"path": folder / relative.path})
+        reading, teaching = (
+            np.random.default_rng([plan.seed, index, stage]) for stage in range(2)
+        )
+        vehicles = read_vehicles(source, reading)
+        log.info("%s: %d vehicles", source.path, len(vehicles))
+        vehicles = taught(vehicles, source.taught, siglip, teaching)
+        held_out = int(source.held_out * len(vehicles))
+        yield _Split(source, vehicles[held_out:], vehicles[:held_out])
+
+
+def _export(net: MultiHeadNet, batches: Batches, out: Path) -> Path:
+    save_weights(net, out / "crops.safetensors")
+    example = np.zeros((SIDE_PX, SIDE_PX, 3), np.uint8)
+    full = out / "crops-float.onnx"
+    export_onnx(WithProbabilities(net), example, (DESCRIPTOR, *VALUES), {}, full)
+    quantise(full, out / "crops.onnx", _calibration(batches), _KEPT_IN_FLOAT)
+    return out / "crops.onnx"
+
+
+def _calibration(batches: Batches) -> Iterator[Array]:
+    for step in range(_CALIBRATION_PICTURES // 16):
+        pictures = batches(step)["pictures"].numpy()
+        yield from pictures[:: max(1, len(pictures) // 16)]
+
+
+def _card(plan: Recipe, splits: Sequence[_Split], net: CropNet) -> str:
+    lines = [
+        "# Crop net",
+        "",
+        f"`{net.id}`: {BACKBONE}, trained for {plan.schedule.steps} steps.",
+        f"Colours and finer body types are model-labelled, by {plan.teacher}.",
+        "",
+        "| Set | Vehicles trained on | Of those, model-labelled | Held out |",
+        "|---|---|---|---|",
+    ]
+    for split in splits:
+        labelled = sum(vehicle.colour is not None for vehicle in split.training)
+        lines.append(
+            f"| {split.source.name} | {len(split.training)} | {labelled} "
+            f"| {len(split.validation)} |"
+        )
+    held_out = [(split.source.name, split.validation) for split in splits]
+    return "\n".join([*lines, "", *validation_table(net, held_out), ""])

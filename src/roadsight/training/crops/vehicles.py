@@ -1,0 +1,67 @@
+"""The examples that the crop net learns from."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from roadsight import boxes
+from roadsight.records import Array
+
+USUAL_MARGIN = 0.06
+_KEPT_MARGIN = 0.3
+_KEPT_SIZE_PX = 128
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One picture of a vehicle, with enough around it for a loose crop."""
+
+    picture: Array
+    xyxy: Array
+    """(4,) the vehicle, in pixels of `picture`."""
+    monochrome: bool
+
+    @property
+    def size_px(self) -> float:
+        return math.sqrt(boxes.areas(self.xyxy))
+
+    def crop(self, margin: float = USUAL_MARGIN) -> Array:
+        left, top, right, bottom = _widened(self.xyxy, margin, self.picture)
+        return self.picture[top:bottom, left:right]
+
+
+@dataclass(frozen=True, slots=True)
+class Vehicle:
+    views: tuple[View, ...]
+    """The largest first."""
+    allowed_types: Array
+    """(14,) bool: the body types that its public label leaves open. A patch of
+    background has none."""
+    body_type: Array | None = None
+    """(14,) the teacher's probabilities, within the allowed types."""
+    colour: Array | None = None
+    """(13,) the teacher's probabilities."""
+
+
+def cut_view(scene: Array, xyxy: Array, monochrome: bool, stretch: float = 1) -> View:
+    """`stretch` widens a scene that its publisher squeezed."""
+    left, top, right, bottom = _widened(xyxy, _KEPT_MARGIN, scene)
+    shrink = min(1, _KEPT_SIZE_PX / math.sqrt(boxes.areas(xyxy) * stretch))
+    width = max(2, round((right - left) * shrink * stretch))
+    height = max(2, round((bottom - top) * shrink))
+    picture = cv2.resize(
+        scene[top:bottom, left:right],
+        (width, height),
+        interpolation=cv2.INTER_AREA if shrink < 0.7 else cv2.INTER_LINEAR,
+    )
+    scale = np.tile([width / (right - left), height / (bottom - top)], 2)
+    return View(picture, (xyxy - [left, top, left, top]) * scale, monochrome)
+
+
+def _widened(xyxy: Array, margin: float, picture: Array) -> list[int]:
+    reach = margin * (xyxy[2:] - xyxy[:2])
+    wider = np.concatenate([np.floor(xyxy[:2] - reach), np.ceil(xyxy[2:] + reach)])
+    height, width = picture.shape[:2]
+    return [int(side) for side in boxes.clipped(wider, width, height)]

@@ -1,0 +1,85 @@
+"""Completes a set's labels with what a stronger detector finds."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from os import cpu_count
+from pathlib import Path
+
+import numpy as np
+
+from roadsight import boxes
+from roadsight.detection.classes import ANY_VEHICLE, possible_classes
+from roadsight.detection.detector import Detector, ModelSettings, load_detector
+from roadsight.detection.detr import DETR, DetrDetector
+from roadsight.detection.labels import LabelledPicture
+from roadsight.inference import load_model
+from roadsight.records import Array
+from roadsight.training.detector.recipe import PictureSet
+from roadsight.video.frame import StillFrame
+
+log = logging.getLogger(__name__)
+
+THRESHOLDS = (0.25, 0.5)
+"""From the first score a box is a region to ignore, and from the second a label."""
+DETR_THRESHOLDS = (0.5, 0.9)
+
+
+def completed(
+    picture_set: PictureSet, pictures: Sequence[LabelledPicture], cache: Path
+) -> list[LabelledPicture]:
+    """The teacher's boxes are kept in `cache`, so a resumed run does not ask again."""
+    name = picture_set.teacher
+    if name is None:
+        return list(pictures)
+    teacher = _load(name)
+    unsure, sure = DETR_THRESHOLDS if name == "detr" else THRESHOLDS
+    cache.mkdir(parents=True, exist_ok=True)
+
+    def ask(picture: LabelledPicture) -> Array:
+        key = f"{teacher.id} {picture.path.resolve()} {picture.path.stat().st_mtime_ns}"
+        kept = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npy"
+        if not kept.exists():
+            frame = StillFrame(picture_set.shown(picture))
+            found = teacher(frame, unsure)
+            fractions = found.xyxy / ([frame.width, frame.height] * 2)
+            np.save(kept.with_suffix(".part.npy"), np.column_stack([fractions, found.scores]))
+            kept.with_suffix(".part.npy").replace(kept)
+        return np.asarray(np.load(kept))
+
+    meant = picture_set.teacher_classes or ANY_VEHICLE
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        answers = zip(pictures, pool.map(ask, pictures), strict=True)
+        taught = [merged(picture, rows, sure, meant) for picture, rows in answers]
+    before, after = (
+        sum(int(picture.classes.any(axis=1).sum()) for picture in each)
+        for each in (pictures, taught)
+    )
+    log.info("%s: the teacher added %d vehicles", picture_set.path, after - before)
+    return taught
+
+
+def merged(picture: LabelledPicture, rows: Array, sure: float, meant: str) -> LabelledPicture:
+    """Adds the teacher's (xyxy, score) rows that are no part of a labelled vehicle."""
+    new = (boxes.covered_share(rows[:, :4], picture.xyxy) < 0.6).all(axis=1)
+    new &= (boxes.iou(rows[:, :4], picture.xyxy) < 0.3).all(axis=1)
+    rows = rows[new]
+    # A box inside a surer one is a cab, a load or a reflection.
+    inside = np.tril(boxes.covered_share(rows[:, :4], rows[:, :4]) > 0.8, -1)
+    rows = rows[~inside.any(axis=1)]
+    classes = (rows[:, 4:] >= sure) & np.array(possible_classes(meant))
+    return replace(
+        picture,
+        xyxy=np.concatenate([picture.xyxy, rows[:, :4]]),
+        classes=np.concatenate([picture.classes, classes]),
+    )
+
+
+def _load(name: str) -> Detector:
+    if name == "detr":
+        return DetrDetector(load_model(DETR.fetch()))
+    if name in ("fast", "accurate"):
+        return load_detector(ModelSettings.model_validate({"preset": name}))
+    return load_detector(ModelSettings(detector=name))

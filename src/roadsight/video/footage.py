@@ -1,0 +1,59 @@
+"""What every kind of source gives the pipeline."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from roadsight.video.frame import Frame
+
+_SAMPLE_BYTES = 1 << 18
+_SAMPLES = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """Footage after the last frame could not be read."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One file of a recording."""
+
+    name: str
+    digest: str
+
+
+class Footage(Protocol):
+    """The frames of one recording."""
+
+    @property
+    def start(self) -> datetime | None:
+        """In UTC, or None where nothing dates it."""
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """None for a live connection."""
+
+    @property
+    def duration_s(self) -> float | None:
+        """As the files state it, which may be wrong."""
+
+    def frames(self) -> Iterator[Frame | Loss]:
+        """Times count from `start`, and always rise."""
+
+
+def content_digest(path: Path) -> str:
+    """Of the size and of evenly spread samples, so that hours of video take no time."""
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    stride = max(_SAMPLE_BYTES, size // _SAMPLES)
+    with path.open("rb") as file:
+        for offset in (*range(0, size, stride), max(0, size - _SAMPLE_BYTES)):
+            file.seek(offset)
+            digest.update(file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()[:32]

@@ -1,0 +1,65 @@
+"""A folder of stills as a recording."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from roadsight.errors import InputError
+from roadsight.files import read_picture
+from roadsight.video.footage import Loss, Part, content_digest
+from roadsight.video.frame import Frame, StillFrame
+from roadsight.video.times import NamePattern
+
+
+@dataclass(frozen=True, slots=True)
+class StillFootage:
+    paths: tuple[Path, ...]
+    times_s: tuple[float, ...]
+    start: datetime | None
+    parts: tuple[Part, ...]
+    note: str
+    """Which times were taken."""
+
+    @property
+    def duration_s(self) -> float:
+        return self.times_s[-1]
+
+    def frames(self) -> Iterator[Frame | Loss]:
+        for path, time_s in zip(self.paths, self.times_s, strict=True):
+            try:
+                yield StillFrame(read_picture(path), time_s)
+            except InputError as error:
+                yield Loss(str(error))
+
+
+def plan_stills(
+    paths: Sequence[Path], start: datetime | None, pattern: NamePattern | None, fps: float
+) -> StillFootage:
+    """`paths` are in name order. They are timed by their names, or else at `fps`."""
+    if pattern is None:
+        times_s = [index / fps for index in range(len(paths))]
+        note = f"{len(paths)} stills in name order, taken to be {fps:g} a second (--stills-fps)"
+    else:
+        by_time: dict[datetime, list[Path]] = {}
+        time = None
+        for path in paths:
+            if (time := pattern.time_in(path.name)) is None:
+                raise InputError(f"{path}: no time of that pattern in its name")
+            by_time.setdefault(time, []).append(path)
+        first = min(by_time)
+        # Stills named for the same second are spread over it.
+        timed = [
+            ((time - first).total_seconds() + index / len(same), path)
+            for time, same in by_time.items()
+            for index, path in enumerate(same)
+        ]
+        times_s, paths = (list(each) for each in zip(*sorted(timed), strict=True))
+        start = start or first
+        note = f"{len(paths)} stills, timed by their names"
+    try:
+        # A still road gives equal pictures, so a still is known by its name as well.
+        parts = tuple(Part(each.name, f"{content_digest(each)}/{each.name}") for each in paths)
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from error
+    return StillFootage(tuple(paths), tuple(times_s), start, parts, note)

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from roadsight.attributes import AttributeSettings, CropOutputs, describe
+from roadsight.records import BODY_TYPES, COLOURS, Attribute
+
+
+def outputs(size_px=100, **chances):
+    """Whatever probability is not named is spread over all the values."""
+
+    def probabilities(values):
+        named = np.array([chances.get(value, 0.0) for value in values])
+        return named + (1 - named.sum()) / len(values)
+
+    return CropOutputs(
+        np.ones(1, np.float32),
+        {"body_type": probabilities(BODY_TYPES), "colour": probabilities(COLOURS)},
+        size_px,
+    )
+
+
+@pytest.mark.parametrize(
+    ("chances", "vehicle_class", "value", "confidence"),
+    [
+        ({"sedan": 0.9, "suv": 0.1}, None, "sedan", 0.9),
+        ({"sedan": 0.5, "suv": 0.4, "van": 0.1}, None, "car", 0.9),
+        ({"rigid_truck": 0.5, "articulated_truck": 0.5}, None, "truck", 1),
+        ({"van": 0.4, "minibus": 0.4, "bus": 0.2}, None, "van", 0.8),
+        ({"pickup": 0.65, "suv": 0.35}, None, "pickup", 0.65),
+        ({"bus": 0.5, "rigid_truck": 0.5}, None, None, None),
+        ({"bus": 0.5, "rigid_truck": 0.5}, "bus", "bus", 5 / 6),
+        ({"bus": 0.98, "sedan": 0.02}, "car", "bus", 0.98 / 1.08),
+        ({}, None, None, None),
+    ],
+)
+def test_body_type_is_as_fine_as_is_sure(chances, vehicle_class, value, confidence):
+    body_type = describe([outputs(**chances)], vehicle_class, False)["body_type"]
+    assert body_type.value == value
+    assert body_type.confidence == pytest.approx(confidence)
+
+
+@pytest.mark.parametrize(
+    ("chances", "value", "confidence"),
+    [
+        ({"red": 0.8, "orange": 0.2}, "red", 0.8),
+        ({"silver": 0.35, "grey": 0.3, "white": 0.35}, "silver", 0.65),
+        ({"red": 0.4, "blue": 0.3, "black": 0.3}, None, None),
+    ],
+)
+def test_colour_is_named_only_where_sure(chances, value, confidence):
+    colour = describe([outputs(**chances)], "car", False)["colour"]
+    assert colour.value == value
+    assert colour.confidence == pytest.approx(confidence)
+
+
+def test_monochrome_footage_gives_a_body_type_but_no_colour():
+    assert describe([outputs(bus=1, white=1)], "bus", True) == {
+        "body_type": Attribute("bus", 1),
+        "colour": Attribute(),
+    }
+
+
+@pytest.mark.parametrize("bestshots", [[], [outputs(10, sedan=1, red=1)]])
+def test_nothing_is_said_without_a_crop_large_enough(bestshots):
+    assert describe(bestshots, "car", False) == {
+        "body_type": Attribute(),
+        "colour": Attribute(),
+    }
+
+
+def test_far_sedan_is_only_a_car():
+    assert describe([outputs(25, sedan=1)], "car", False)["body_type"].value == "car"
+
+
+def test_one_near_bestshot_outweighs_two_far_ones():
+    bestshots = [outputs(20, black=1), outputs(20, black=1), outputs(90, blue=1)]
+    colour = describe(bestshots, "car", False)["colour"]
+    assert colour == Attribute("blue", pytest.approx(90 / 130))
+
+
+def test_stricter_settings_withhold_an_answer():
+    strict = AttributeSettings(min_colour_confidence=0.9)
+    assert describe([outputs(red=0.8)], None, False, strict)["colour"] == Attribute()

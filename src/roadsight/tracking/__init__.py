@@ -5,13 +5,13 @@ folders of detections in the MOT format.
 """
 
 from roadsight.tracking.mot import read_mot, write_mot
+from roadsight.tracking.paths import boxes_at
 from roadsight.tracking.sequences import (
     MotSequence,
     mot_rows,
     read_sequence,
     track_sequence,
 )
-from roadsight.tracking.paths import boxes_at
 from roadsight.tracking.settings import TrackerSettings
 from roadsight.tracking.tracker import Tracker, TrackerOutput
 

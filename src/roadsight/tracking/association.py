@@ -55,5 +55,3 @@ def _add_appearance(
         [crop_weight(crop, settings) for crop in crops.values()],
     )
     gains[np.ix_(rows, list(crops))] += likeness_evidence(cosines, weights, settings)
-
-

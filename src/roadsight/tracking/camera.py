@@ -29,7 +29,9 @@ def follow_camera(tracks: Sequence[Track], affine: Array) -> None:
     means = np.array([track.mean for track in tracks]).reshape(-1, 2, 4) @ edges
     means[:, 0] += offset
     places = np.array([track.course.place for track in tracks]) @ edges + offset
-    for track, mean, place in zip(tracks, means.reshape(-1, 8), places.tolist(), strict=True):
+    for track, mean, place in zip(
+        tracks, means.reshape(-1, 8), places.tolist(), strict=True
+    ):
         track.mean, track.course.place = mean, tuple(place)
     waiting = [held for track in tracks for held in track.held]
     if waiting:

@@ -82,7 +82,10 @@ def _moved_on(
     )
     evidence = forecast.fit(xyxy)[:, 0]
     rows = np.flatnonzero(
-        (boxes.areas(forecast.xyxy) > _LEAST_INSIDE * boxes.areas(forecast.means[:, :4]))
+        (
+            boxes.areas(forecast.xyxy)
+            > _LEAST_INSIDE * boxes.areas(forecast.means[:, :4])
+        )
         & (gaps_s <= settings.max_hidden_s)
         & (evidence > settings.glue_evidence - _HOPELESS)
     )

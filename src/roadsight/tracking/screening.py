@@ -44,7 +44,9 @@ def _kept(
     return found[keep], {new: crops[old] for new, old in rows if old in crops}
 
 
-def parts_of_long_vehicles(found: Detections, expected: Array, class_ids: Array) -> Array:
+def parts_of_long_vehicles(
+    found: Detections, expected: Array, class_ids: Array
+) -> Array:
     """(N,) whether each box is a piece of a tracked bus or truck, as when a pole cuts
     it in two. `expected` and `class_ids` describe the tracks."""
     parts = _IS_LONG[found.class_ids]

@@ -31,8 +31,17 @@ class TrackerSettings(Settings):
         gt=0,
         description="The log-odds that a track's scores must add up to. Higher: fewer false tracks, fewer briefly seen vehicles.",
     )
-    lone_score: float = Field(0.92, gt=0, description="A single box of this score is a track by itself. Higher: fewer doubles, fewer vehicles that only one frame shows.")
-    unmoved_score: float = Field(0.45, ge=0, le=1, description="A track that has never moved needs one score this high. Higher: fewer tracks on signs, fewer on far parked cars.")
+    lone_score: float = Field(
+        0.92,
+        gt=0,
+        description="A single box of this score is a track by itself. Higher: fewer doubles, fewer vehicles that only one frame shows.",
+    )
+    unmoved_score: float = Field(
+        0.45,
+        ge=0,
+        le=1,
+        description="A track that has never moved needs one score this high. Higher: fewer tracks on signs, fewer on far parked cars.",
+    )
     duplicate_iou: float = Field(
         0.8,
         gt=0,
@@ -102,7 +111,11 @@ class TrackerSettings(Settings):
         ge=0,
         description="The further drift, as a share of its velocity. Higher: follows braking and turns, swaps more in fast traffic.",
     )
-    turning: float = Field(0.22, ge=0, description="The share of that drift that may point any way. Higher: follows sharper turns, keeps to lanes less.")
+    turning: float = Field(
+        0.22,
+        ge=0,
+        description="The share of that drift that may point any way. Higher: follows sharper turns, keeps to lanes less.",
+    )
     reshaping: float = Field(
         0.1,
         gt=0,
@@ -113,7 +126,11 @@ class TrackerSettings(Settings):
         gt=0,
         description="The likely speed of an unknown vehicle, in sizes a second. Higher: links faster vehicles at low rates, and more strangers.",
     )
-    first_growth: float = Field(0.06, ge=0, description="How fast its edges may spread, as a share of first_speed. Higher: links near, oncoming vehicles at low rates, trusts size less.")
+    first_growth: float = Field(
+        0.06,
+        ge=0,
+        description="How fast its edges may spread, as a share of first_speed. Higher: links near, oncoming vehicles at low rates, trusts size less.",
+    )
     flow_doubt: float = Field(
         0.1,
         gt=0,

@@ -73,7 +73,9 @@ class Track:
         length = math.sqrt(total @ total)
         if length > 0:
             self.descriptor = total / length
-            self.descriptor_weight = min(self.descriptor_weight + weight, _AVERAGED_CROPS)
+            self.descriptor_weight = min(
+                self.descriptor_weight + weight, _AVERAGED_CROPS
+            )
 
     def resume(self, earlier: "Track", settings: TrackerSettings) -> None:
         """Becomes the continuation of `earlier`."""

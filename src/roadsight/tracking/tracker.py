@@ -67,7 +67,9 @@ class Tracker:
         if active and len(found):
             measured = frame.camera_motion is not None
             forecast, fits = self._forecast(active, found.xyxy, previous_s, measured)
-            rows, columns = associate(fits, active, found.scores, crops, previous_s, self._settings)
+            rows, columns = associate(
+                fits, active, found.scores, crops, previous_s, self._settings
+            )
             seen = self._continue(active, forecast, rows, found.xyxy[columns])
             taken = self._record(seen, columns.tolist(), found, crops, output)
             fresh[taken] = False
@@ -195,7 +197,9 @@ class Tracker:
                     track.id = self._last_id
                 # One that was glued to a fragment with no id comes round again.
                 if track.id is not None:
-                    output.sightings.extend(held.released(track.id) for held in track.held)
+                    output.sightings.extend(
+                        held.released(track.id) for held in track.held
+                    )
                     track.held = []
 
     def _due(self, started_by_s: float) -> list[Track]:
@@ -218,7 +222,11 @@ class Tracker:
                 if not track.held:
                     continue
             # A vehicle that is back just in time is still waiting to be glued.
-            elif track.lost and track.unseen_s > track.patience_s(settings) + settings.decide_after_s:
+            elif (
+                track.lost
+                and track.unseen_s
+                > track.patience_s(settings) + settings.decide_after_s
+            ):
                 output.ended.append(track.id)
                 continue
             kept.append(track)

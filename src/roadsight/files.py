@@ -1,6 +1,9 @@
 """Reading users' text and pictures, with errors that name the file and the cause."""
 
+import glob
+import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +28,21 @@ def natural_order(path: Path) -> list[str | int]:
     """A sort key under which clip9 comes before clip10."""
     parts = re.split(r"([0-9]+)", str(path).casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def expanded(arguments: Iterable[str]) -> Iterator[str]:
+    """Windows shells leave wildcards to the program."""
+    for argument in arguments:
+        literal = os.path.lexists(argument) or "://" in argument
+        matches = [] if literal else sorted(glob.glob(argument))  # noqa: PTH207
+        yield from matches or [argument]
+
+
+def pictures_in(argument: str) -> list[str]:
+    """A folder's pictures in name order, or else the argument itself."""
+    paths = sorted(Path(argument).glob("[!.]*"), key=natural_order)
+    names = [str(path) for path in paths if path.suffix.lower() in PICTURE_SUFFIXES]
+    return names or [argument]
 
 
 def read_bytes(path: Path, max_bytes: int | None = None) -> bytes:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from roadsight.records import Array, Attribute
 
@@ -22,13 +23,24 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """One file of a recording."""
+
+    name: str
+    size: int
+    head: str
+    """A digest of its first bytes, which stay as they are while a recorder writes on."""
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
 class Recording:
     id: str
     camera: str
     start: datetime | None
     """In UTC, or None where nothing dates it."""
-    parts: dict[str, str]
-    """The name of each file, by the digest of its content."""
+    parts: tuple[Part, ...]
+    """A live connection has none."""
     settings: dict[str, Any]
     """All that decides its passages: the models, the settings and the camera's site."""
     complete: bool = False
@@ -36,6 +48,19 @@ class Recording:
     coverage: tuple[Span, ...] = ()
     still: str | None = None
     """A picture of the camera's view, relative to the store."""
+    losses: tuple[str, ...] = ()
+    """What could not be read, and why."""
+    size: tuple[int, int] = (0, 0)
+    """Width and height of its first frame."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The site's time zone."""
+        return ZoneInfo(self.settings["site"]["timezone"])
+
+    @property
+    def duration_s(self) -> float:
+        return self.coverage[-1].end_s if self.coverage else 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +109,16 @@ class Passage:
     descriptor: Array | None = field(default=None, repr=False, compare=False)
     descriptor_model: str | None = None
 
+    @property
+    def description(self) -> str:
+        """Such as "red hatchback"."""
+        colour, body_type = (
+            self.attributes.get(name, Attribute()).value
+            for name in ("colour", "body_type")
+        )
+        kind = (body_type or self.vehicle_class).replace("_", " ")
+        return f"{colour} {kind}" if colour else kind
+
     def time_at(self, time_s: float) -> datetime | None:
         start = self.recording_start
         return start and start + timedelta(seconds=time_s)
@@ -106,7 +141,8 @@ class Passage:
             "moved": self.moved,
             "speed_kmh": None,
             "attributes": {
-                name: asdict(self.attributes.get(name, Attribute())) for name in ATTRIBUTE_NAMES
+                name: asdict(self.attributes.get(name, Attribute()))
+                for name in ATTRIBUTE_NAMES
             },
             "axles": {
                 "count": None,
@@ -115,7 +151,11 @@ class Passage:
                 "fhwa_classes": [],
             },
             "crossings": [
-                {"line": each.line, "direction": each.direction, **times("time", each.time_s)}
+                {
+                    "line": each.line,
+                    "direction": each.direction,
+                    **times("time", each.time_s),
+                }
                 for each in self.crossings
             ],
             "bestshots": [

@@ -106,6 +106,8 @@ class AnalysedFrame:
     paused_s: float = 0
     """How long the picture was frozen before this frame, if it then went on from
     where it had stopped."""
+    monochrome: bool = False
+    """The footage is grey or infrared."""
 
 
 @dataclass(frozen=True, slots=True)

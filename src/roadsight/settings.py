@@ -8,7 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 class Settings(BaseModel):
     """Frozen, and refuses unknown keys, so that a misspelling is never ignored."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True
+    )
 
 
 def _is_fraction(value: float) -> float:

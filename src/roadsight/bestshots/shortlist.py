@@ -47,14 +47,19 @@ class Shortlist:
     def __len__(self) -> int:
         return len(self._shots)
 
-    def offer(self, crop: Crop) -> None:
-        self._shots.append(Shot(crop, self._quality(crop)))
+    def offer(self, crop: Crop) -> float:
+        """Returns the crop's quality."""
+        shot = Shot(crop, self._quality(crop))
+        self._shots.append(shot)
         kept = _KEPT_FOR_EACH * self._settings.count
         if len(self._shots) >= 2 * kept:
             self._shots = self._spread(kept)
+        return shot.quality
 
     def best(self) -> list[Shot]:
-        return sorted(self._spread(self._settings.count), key=lambda shot: -shot.quality)
+        return sorted(
+            self._spread(self._settings.count), key=lambda shot: -shot.quality
+        )
 
     def _spread(self, count: int) -> list[Shot]:
         spacing_s = self._settings.spacing_s
@@ -63,7 +68,8 @@ class Shortlist:
         def worth(shot: Shot) -> tuple[bool, float]:
             keeps_rules = shot.quality >= 0.5
             apart_s = min(
-                (abs(shot.crop.time_s - each.crop.time_s) for each in chosen), default=math.inf
+                (abs(shot.crop.time_s - each.crop.time_s) for each in chosen),
+                default=math.inf,
             )
             novelty = 1 if apart_s >= spacing_s else 0.3 + 0.7 * apart_s / spacing_s
             return keeps_rules, (shot.quality - 0.5 * keeps_rules) * novelty
@@ -79,7 +85,10 @@ class Shortlist:
         left, top, right, bottom = crop.xyxy
         size_px = math.sqrt((right - left) * (bottom - top))
         from_edge = min(
-            left / self._width, top / self._height, 1 - right / self._width, 1 - bottom / self._height
+            left / self._width,
+            top / self._height,
+            1 - right / self._width,
+            1 - bottom / self._height,
         )
         whole = from_edge >= rules.edge_margin
         keeps_rules = (
@@ -89,7 +98,8 @@ class Shortlist:
             and crop.sharpness >= rules.min_sharpness
         )
         merit = (
-            size_px / (size_px + _HALF_QUALITY_PX)
+            size_px
+            / (size_px + _HALF_QUALITY_PX)
             * (1 - crop.overlap) ** 2
             * (0.6 + 0.4 * crop.sharpness)
             * math.sqrt(crop.score)

@@ -18,7 +18,9 @@ def camera_motion(before: Array, after: Array, vehicles: Array) -> Array | None:
     for left, top, right, bottom in vehicles.astype(int).tolist():
         background[max(0, top - 2) : bottom + 3, max(0, left - 2) : right + 3] = 0
     # Most cameras are fixed, and most of their edges have not changed at all.
-    edges = cv2.compare(cv2.morphologyEx(before, cv2.MORPH_GRADIENT, None), 4 * _CHANGE, cv2.CMP_GT)
+    edges = cv2.compare(
+        cv2.morphologyEx(before, cv2.MORPH_GRADIENT, None), 4 * _CHANGE, cv2.CMP_GT
+    )
     edges &= background
     changed = cv2.compare(cv2.absdiff(before, after), _CHANGE, cv2.CMP_GT) & edges
     if cv2.countNonZero(changed) <= 0.2 * cv2.countNonZero(edges):
@@ -26,7 +28,9 @@ def camera_motion(before: Array, after: Array, vehicles: Array) -> Array | None:
     points = cv2.goodFeaturesToTrack(before, 80, 0.01, 10, mask=background)
     if points is None or len(points) < _MIN_POINTS:
         return None
-    moved, followed, _ = cv2.calcOpticalFlowPyrLK(before, after, points, points.copy(), winSize=(15, 15))
+    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, points, points.copy(), winSize=(15, 15)
+    )
     followed = followed.ravel() > 0
     if followed.sum() < _MIN_POINTS:
         return None

@@ -64,14 +64,22 @@ class Cropper:
             return {}
         overlaps = _covered_by_nearer(found)
         last_cropped = np.array([link.cropped_xyxy for link in links.values()])
-        moved = boxes.iou(found.xyxy[list(links)], last_cropped).diagonal() < _MOVED_BELOW_IOU
+        moved = (
+            boxes.iou(found.xyxy[list(links)], last_cropped).diagonal()
+            < _MOVED_BELOW_IOU
+        )
         crops = {}
         for (row, link), has_moved in zip(links.items(), moved, strict=True):
             new_view = has_moved or overlaps[row] < link.cropped_overlap - 0.2
             interval_s = MOVING_INTERVAL_S if new_view else STANDING_INTERVAL_S
-            due = frame.time_s - link.cropped_s >= interval_s and found.scores[row] >= MIN_SCORE
+            due = (
+                frame.time_s - link.cropped_s >= interval_s
+                and found.scores[row] >= MIN_SCORE
+            )
             if due or link.crops < self._first_crops:
-                crops[row] = self._crop(frame, found.xyxy[row], found.scores[row], overlaps[row])
+                crops[row] = self._crop(
+                    frame, found.xyxy[row], found.scores[row], overlaps[row]
+                )
                 link.cropped_xyxy, link.cropped_s = found.xyxy[row], frame.time_s
                 link.cropped_overlap = overlaps[row]
                 link.crops += 1
@@ -79,7 +87,9 @@ class Cropper:
 
     def _link(self, time_s: float, found: Detections) -> dict[int, _Link]:
         earlier = self._links
-        overlaps = boxes.iou(found.xyxy, np.array([link.xyxy for link in earlier]).reshape(-1, 4))
+        overlaps = boxes.iou(
+            found.xyxy, np.array([link.xyxy for link in earlier]).reshape(-1, 4)
+        )
         links = {}
         for row, xyxy in enumerate(found.xyxy):
             if earlier and overlaps[row, best := overlaps[row].argmax()] >= _LINK_IOU:
@@ -88,7 +98,9 @@ class Cropper:
                 links[row].xyxy, links[row].seen_s = xyxy, time_s
             elif found.scores[row] >= MIN_SCORE:
                 links[row] = _Link(xyxy, time_s, xyxy)
-        missed = [link for link in earlier if 0 < time_s - link.seen_s < _FORGET_AFTER_S]
+        missed = [
+            link for link in earlier if 0 < time_s - link.seen_s < _FORGET_AFTER_S
+        ]
         self._links = [*links.values(), *missed]
         return links
 

@@ -30,7 +30,8 @@ class Detector(Protocol):
 class ModelSettings(Settings):
     preset: Preset = "fast"
     detector: str | None = Field(
-        None, description="An ONNX file, or hf://owner/name/file.onnx, in place of ours."
+        None,
+        description="An ONNX file, or hf://owner/name/file.onnx, in place of ours.",
     )
     input_width: int = Field(
         768, ge=128, le=3840, description="Higher finds farther vehicles, more slowly."
@@ -57,4 +58,6 @@ def load_detector(settings: ModelSettings) -> Detector:
         HeatmapDetector(model, round(settings.input_width * factor))
         for factor in (0.75, 1, 1.35)
     ]
-    return JoinedDetector(scales, DetrDetector(load_model(DETR.fetch(), settings.runtime)))
+    return JoinedDetector(
+        scales, DetrDetector(load_model(DETR.fetch(), settings.runtime))
+    )

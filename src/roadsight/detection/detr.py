@@ -9,7 +9,11 @@ from roadsight.inference.hub import HubGraph
 from roadsight.records import VEHICLE_CLASSES, Detections
 from roadsight.video.frame import Frame
 
-DETR = HubGraph("detr.onnx", "facebook/detr-resnet-50", "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81")
+DETR = HubGraph(
+    "detr.onnx",
+    "facebook/detr-resnet-50",
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+)
 COCO_IDS = {"bicycle": 2, "car": 3, "motorcycle": 4, "bus": 6, "truck": 8}
 _OUR_CLASS = np.array([VEHICLE_CLASSES.index(name) for name in COCO_IDS])
 _AREA = 544 * 960

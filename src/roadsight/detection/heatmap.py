@@ -30,7 +30,9 @@ class HeatmapDetector:
         picture, scale = self.net_input(frame)
         outputs = self._model(picture)
         found = decode(*(outputs[name] for name in OUTPUT_NAMES), min_score)
-        found = Detections(found.xyxy / np.tile(scale, 2), found.scores, found.class_ids)
+        found = Detections(
+            found.xyxy / np.tile(scale, 2), found.scores, found.class_ids
+        )
         return suppress(within(found, frame.width, frame.height), 0.5, merge_iou=0.6)
 
     def net_input(self, frame: Frame) -> tuple[Array, Array]:
@@ -44,11 +46,15 @@ class HeatmapDetector:
         picture = frame.picture((int(size[0]), int(size[1])))
         right, bottom = (int(each) for each in padded - size)
         if right or bottom:
-            picture = cv2.copyMakeBorder(picture, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BLANK)
+            picture = cv2.copyMakeBorder(
+                picture, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BLANK
+            )
         return picture, size / sides
 
 
-def decode(centres: Array, sides: Array, classes: Array, min_score: float) -> Detections:
+def decode(
+    centres: Array, sides: Array, classes: Array, min_score: float
+) -> Detections:
     """A box for each cell at or near a peak. The maps are (channels, rows, columns)."""
     heat = 1 / (1 + np.exp(-centres[0].clip(-30, 30)))
     near_peak = heat >= 0.85 * cv2.dilate(heat, _NEIGHBOURS)
@@ -58,4 +64,6 @@ def decode(centres: Array, sides: Array, classes: Array, min_score: float) -> De
     distances = np.exp(np.minimum(sides[:, rows, columns].T, 6)) - 0.5
     cells = np.column_stack([columns, rows, columns, rows]) + 0.5
     xyxy = (cells + distances * [-1, -1, 1, 1]) * STRIDE
-    return Detections(xyxy, heat[rows, columns], classes[:, rows, columns].argmax(axis=0))
+    return Detections(
+        xyxy, heat[rows, columns], classes[:, rows, columns].argmax(axis=0)
+    )

@@ -21,7 +21,9 @@ width: it loses far vehicles."""
 
 
 class JoinedDetector:
-    def __init__(self, ours: Sequence[HeatmapDetector], detr: DetrDetector | None) -> None:
+    def __init__(
+        self, ours: Sequence[HeatmapDetector], detr: DetrDetector | None
+    ) -> None:
         self._ours = ours
         self._detr = detr
         self.id = "+".join(each.id for each in (*ours, detr) if each)
@@ -58,4 +60,6 @@ def _support(found: Detections, opinion: Detections) -> Array:
 
 
 def _best_first(found: Detections, scores: Array) -> Detections:
-    return Detections(found.xyxy, scores, found.class_ids)[np.argsort(-scores, kind="stable")]
+    return Detections(found.xyxy, scores, found.class_ids)[
+        np.argsort(-scores, kind="stable")
+    ]

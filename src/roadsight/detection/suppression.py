@@ -9,7 +9,9 @@ from roadsight.records import Detections
 MAX_DETECTIONS = 300
 
 
-def suppress(found: Detections, max_iou: float, merge_iou: float | None = None) -> Detections:
+def suppress(
+    found: Detections, max_iou: float, merge_iou: float | None = None
+) -> Detections:
     """Keeps the best of boxes that overlap, whatever their classes, best first.
 
     With `merge_iou`, each kept box becomes the weighted mean of those that overlap it

@@ -68,7 +68,11 @@ class FreezeWatch:
         return FreezeVerdict(gap=gap if appeared else None)
 
     def _is_equal(self, change: Array, standing: bool) -> bool:
-        limit = self._STILL_EQUAL_WITHIN if standing or self._in_motion else self._EQUAL_WITHIN
+        limit = (
+            self._STILL_EQUAL_WITHIN
+            if standing or self._in_motion
+            else self._EQUAL_WITHIN
+        )
         # A recorder's burnt-in clock ticks on, at the top or bottom, over a frozen picture.
         rim = len(change) // 8 if self._in_motion and not self._near_rim() else 0
         return int(change[rim : len(change) - rim].max()) <= limit
@@ -80,7 +84,8 @@ class FreezeWatch:
     def _any_changed(self, change: Array, vehicles: Array) -> bool:
         cells = vehicles / self._size * (change.shape[::-1] * 2)
         return any(
-            cv2.mean(change[top : bottom + 1, left : right + 1])[0] > self._MOVING_CHANGE
+            cv2.mean(change[top : bottom + 1, left : right + 1])[0]
+            > self._MOVING_CHANGE
             for left, top, right, bottom in cells.astype(int).tolist()
         )
 
@@ -109,7 +114,9 @@ class BlindWatch:
         if blind and not len(_sure(found)):
             lasting = time_s - self._clear_s >= MIN_FAULT_S
             return Span(self._clear_s, time_s, "blinded") if lasting else None
-        self._usual += (detail - self._usual) * min(1, (time_s - self._clear_s) / self._ADAPT_S)
+        self._usual += (detail - self._usual) * min(
+            1, (time_s - self._clear_s) / self._ADAPT_S
+        )
         self._clear_s = time_s
         return None
 
@@ -148,6 +155,7 @@ class AimWatch:
         self._looked_s = time_s
         if self._usual is None:
             self._usual = edges
+        edges = cv2.resize(edges, self._usual.shape[::-1])
         width = edges.shape[1]
         reach_x, reach_y = width // 5, len(edges) // 5
         middle = self._usual[reach_y : len(edges) - reach_y, reach_x : width - reach_x]

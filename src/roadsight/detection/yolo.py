@@ -27,7 +27,9 @@ class YoloDetector:
         names = _class_names(model)
         possible = np.array([possible_classes(meaning(name)) for name in names])
         if not possible.any():
-            raise ModelError(f"{self.id}: none of its classes is a vehicle: {', '.join(names):.80}")
+            raise ModelError(
+                f"{self.id}: none of its classes is a vehicle: {', '.join(names):.80}"
+            )
         self._our_class = np.where(possible.any(axis=1), possible.argmax(axis=1), -1)
 
     def __call__(self, frame: Frame, min_score: float) -> Detections:
@@ -38,9 +40,15 @@ class YoloDetector:
         picture = np.full((height, width, 3), BLANK, np.uint8)
         picture[top : top + size[1], left : left + size[0]] = frame.picture(size)
         planes = cv2.dnn.blobFromImage(picture, 1 / 255, swapRB=True)[0]
-        outputs = self._model(planes.astype(self._model.session.input_dtype, copy=False))
-        xyxy, scores, classes = self._decode(next(iter(outputs.values())).astype(np.float32))
-        found = Detections((xyxy - [left, top] * 2) / scale, scores, self._our_class[classes])
+        outputs = self._model(
+            planes.astype(self._model.session.input_dtype, copy=False)
+        )
+        xyxy, scores, classes = self._decode(
+            next(iter(outputs.values())).astype(np.float32)
+        )
+        found = Detections(
+            (xyxy - [left, top] * 2) / scale, scores, self._our_class[classes]
+        )
         found = found[(found.scores >= min_score) & (found.class_ids >= 0)]
         return suppress(within(found, frame.width, frame.height), 0.6)
 
@@ -48,7 +56,9 @@ class YoloDetector:
         count = len(self._our_class)
         if output.ndim == 2 and output.shape[0] == 4 + count < output.shape[1]:
             cxcywh, scores = output[:4].T, output[4:].T
-        elif output.ndim == 2 and output.shape[1] == 6 and self._ends_in_classes(output):
+        elif (
+            output.ndim == 2 and output.shape[1] == 6 and self._ends_in_classes(output)
+        ):
             return output[:, :4], output[:, 4], output[:, 5].astype(int)
         elif output.ndim == 2 and output.shape[1] == 5 + count:
             cxcywh, scores = output[:, :4], output[:, 5:] * output[:, 4:5]
@@ -73,4 +83,6 @@ def _class_names(model: Model) -> list[str]:
         names = ast.literal_eval(model.session.metadata["names"])
         return [str(names[index]) for index in range(len(names))]
     except (ValueError, SyntaxError, TypeError, KeyError) as error:
-        raise ModelError(f"{model.id}: its `names` metadata lists no classes") from error
+        raise ModelError(
+            f"{model.id}: its `names` metadata lists no classes"
+        ) from error

@@ -44,7 +44,9 @@ def score_detections(
         for ranking, least_area in ((every, 0), (near, (NEAR_SIDE * width) ** 2)):
             counted = np.append(boxes.areas(labels[known]) >= least_area, False)
             false = (matches < 0) & ~excused & (boxes.areas(found.xyxy) >= least_area)
-            ranking.add(found.scores[counted[matches]], found.scores[false], counted.sum())
+            ranking.add(
+                found.scores[counted[matches]], found.scores[false], counted.sum()
+            )
         allowed = labelled.classes[known][matches[matches >= 0]]
         right = allowed[np.arange(len(allowed)), found.class_ids[matches >= 0]]
         right_class += right[~allowed.all(axis=1)].tolist()

@@ -36,7 +36,9 @@ class HubGraph:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             if digest != self.weights_sha256:
                 shutil.rmtree(folder)
-                raise ModelError(f"{self.repository}: its weights are not the expected ones")
+                raise ModelError(
+                    f"{self.repository}: its weights are not the expected ones"
+                )
         if not graph.exists() or graph.read_bytes() != bundled(self.graph).read_bytes():
             shutil.copyfile(bundled(self.graph), graph)
         return graph

@@ -17,20 +17,25 @@ class CoverageLog:
         for index in range(max(0, len(self._gaps) - 3), len(self._gaps)):
             gap = self._gaps[index]
             if gap.gap == reason and start_s <= gap.end_s and end_s >= gap.start_s:
-                self._gaps[index] = Span(min(start_s, gap.start_s), max(end_s, gap.end_s), reason)
+                self._gaps[index] = Span(
+                    min(start_s, gap.start_s), max(end_s, gap.end_s), reason
+                )
                 return
         self._gaps.append(Span(start_s, end_s, reason))
 
     def untrusted(self, time_s: float) -> bool:
         """Whether the lines did not fit the picture then."""
         return any(
-            gap.gap == "moved" and gap.start_s <= time_s <= gap.end_s for gap in self._gaps
+            gap.gap == "moved" and gap.start_s <= time_s <= gap.end_s
+            for gap in self._gaps
         )
 
     def spans(self, end_s: float) -> tuple[Span, ...]:
         """From 0 to `end_s`, in order, with no hole or overlap."""
         edges = {0.0, end_s}
-        edges.update(min(edge, end_s) for gap in self._gaps for edge in (gap.start_s, gap.end_s))
+        edges.update(
+            min(edge, end_s) for gap in self._gaps for edge in (gap.start_s, gap.end_s)
+        )
         waiting = sorted(self._gaps, key=lambda gap: gap.start_s, reverse=True)
         active: list[Span] = []
         spans: list[Span] = []

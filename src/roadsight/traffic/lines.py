@@ -51,7 +51,9 @@ def has_moved(path: Array) -> bool:
     return False
 
 
-def find_crossings(path: Array, lines: Sequence[Line], ended: bool = True) -> list[Crossing]:
+def find_crossings(
+    path: Array, lines: Sequence[Line], ended: bool = True
+) -> list[Crossing]:
     """`path` is (T, 5 or more): time_s and xyxy in fractions. In time order."""
     if not lines or not has_moved(path):
         return []
@@ -60,12 +62,18 @@ def find_crossings(path: Array, lines: Sequence[Line], ended: bool = True) -> li
     # A vehicle is first and last detected a little inside the picture.
     before, after = _beyond(path[::-1]), _beyond(path) if ended else points[-1]
     points = np.vstack([before, points, after])
-    times, sizes = (np.concatenate([each[:1], each, each[-1:]]) for each in (times, sizes))
-    crossings = [each for line in lines for each in _crossings(line, times, points, sizes)]
+    times, sizes = (
+        np.concatenate([each[:1], each, each[-1:]]) for each in (times, sizes)
+    )
+    crossings = [
+        each for line in lines for each in _crossings(line, times, points, sizes)
+    ]
     return sorted(crossings, key=lambda crossing: crossing.time_s)
 
 
-def _crossings(line: Line, times: Array, points: Array, sizes: Array) -> Iterator[Crossing]:
+def _crossings(
+    line: Line, times: Array, points: Array, sizes: Array
+) -> Iterator[Crossing]:
     start, end = np.array(line.points)
     along = end - start
     normal = np.array([-along[1], along[0]]) / np.hypot(*along)
@@ -77,7 +85,9 @@ def _crossings(line: Line, times: Array, points: Array, sizes: Array) -> Iterato
     for first, last in pairwise(np.flatnonzero(clear)):
         if ahead[first] == ahead[last]:
             continue
-        travel = np.ptp(distances[ahead == ahead[first]]) + abs(distances[last] - distances[first])
+        travel = np.ptp(distances[ahead == ahead[first]]) + abs(
+            distances[last] - distances[first]
+        )
         if travel < MIN_TRAVEL * extents[[first, last]].min():
             continue
         # A box that jitters on the line is over it when it leaves.
@@ -102,7 +112,9 @@ def _beyond(path: Array) -> Array:
     velocity = (position - boxes.positions(earlier[1:5])) / elapsed_s
     sizes = last[3:5] - last[1:3]
     next_box = last[1:5] + np.tile(velocity, 2) * abs(last[0] - path[-2, 0])
-    leaving = np.where(velocity > 0, next_box[2:] > 1 - _AT_EDGE, next_box[:2] < _AT_EDGE)
+    leaving = np.where(
+        velocity > 0, next_box[2:] > 1 - _AT_EDGE, next_box[:2] < _AT_EDGE
+    )
     leaving &= np.abs(velocity) * _MAX_REACH_S > MIN_TRAVEL * sizes
     if not leaving.any():
         return position

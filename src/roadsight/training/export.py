@@ -59,7 +59,10 @@ def _for_inference(net: nn.Module) -> nn.Module:
 
 
 def quantise(
-    source: Path, target: Path, pictures: Iterable[Array], keep_float: Sequence[str] = ()
+    source: Path,
+    target: Path,
+    pictures: Iterable[Array],
+    keep_float: Sequence[str] = (),
 ) -> None:
     """Calibrates on `pictures`, all of one size. Nodes whose names contain any of
     `keep_float` stay as they are."""
@@ -70,7 +73,9 @@ def quantise(
             return next(batches, None)
 
     nodes = onnx.load(source).graph.node
-    kept = [node.name for node in nodes if any(word in node.name for word in keep_float)]
+    kept = [
+        node.name for node in nodes if any(word in node.name for word in keep_float)
+    ]
     logging.disable(logging.WARNING)  # It advises, at length, on the root logger.
     try:
         with tempfile.TemporaryDirectory() as folder:

@@ -29,7 +29,9 @@ class _Detr(nn.Module):
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         rgb = pictures.flip(3).float() / 255
-        rgb = (rgb - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor([0.229, 0.224, 0.225])
+        rgb = (rgb - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor(
+            [0.229, 0.224, 0.225]
+        )
         outputs = self.net(pixel_values=rgb.permute(0, 3, 1, 2))
         return outputs.logits.softmax(-1), outputs.pred_boxes
 
@@ -41,7 +43,9 @@ def point_into(graph: onnx.ModelProto, safetensors: bytes) -> None:
     header = json.loads(safetensors[8:body])
     header.pop("__metadata__", None)
     ranges = (entry["data_offsets"] for entry in header.values())
-    offsets = {safetensors[body + start : body + end]: body + start for start, end in ranges}
+    offsets = {
+        safetensors[body + start : body + end]: body + start for start, end in ranges
+    }
     for weight in graph.graph.initializer:
         if (offset := offsets.get(weight.raw_data)) is not None:
             set_external_data(weight, WEIGHTS_FILE, offset, len(weight.raw_data))

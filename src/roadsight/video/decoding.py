@@ -32,7 +32,9 @@ def video_stream(container: InputContainer, name: str) -> VideoStream:
     stream = max(streams, key=lambda each: each.width * each.height)
     if max(stream.width, stream.height) > MAX_SIDE_PX:
         size = f"{stream.width}x{stream.height}"
-        raise InputError(f"{name}: {size} is over the limit of {MAX_SIDE_PX} pixels a side")
+        raise InputError(
+            f"{name}: {size} is over the limit of {MAX_SIDE_PX} pixels a side"
+        )
     return stream
 
 
@@ -57,7 +59,11 @@ class Decoder:
         return self._stream.frames
 
     def frames(
-        self, clock: Clock, *, from_first_frame: bool = False, after: float | None = None
+        self,
+        clock: Clock,
+        *,
+        from_first_frame: bool = False,
+        after: float | None = None,
     ) -> Iterator[Frame | Loss]:
         """Times count from the stream's stated start, or `from_first_frame`. Frames
         stamped up to `after` were seen before, and are left out."""
@@ -82,17 +88,23 @@ class Decoder:
         time_base = self._stream.time_base
         return None if ticks is None or not time_base else ticks * float(time_base)
 
-    def _stamped(self, after: float | None) -> Iterator[tuple[float | None, av.VideoFrame]]:
+    def _stamped(
+        self, after: float | None
+    ) -> Iterator[tuple[float | None, av.VideoFrame]]:
         sound = False
         for decoded in self._decoded():
             if decoded is None or decoded.is_corrupt or decoded.decode_error_flags:
                 if sound:
-                    self._losses.append("damaged; frames up to the next keyframe are lost")
+                    self._losses.append(
+                        "damaged; frames up to the next keyframe are lost"
+                    )
                 sound = False
                 continue
             sound = sound or decoded.key_frame
             stamp = self._seconds(decoded.best_effort_timestamp)
-            if sound and not (after is not None and stamp is not None and 0 <= after - stamp < 120):
+            if sound and not (
+                after is not None and stamp is not None and 0 <= after - stamp < 120
+            ):
                 self.last_stamp = stamp
                 yield stamp, decoded
 
@@ -112,7 +124,9 @@ class Decoder:
         except (av.FFmpegError, IndexError) as error:
             silent = isinstance(error, av.ExitError | TimeoutError)
             reason = getattr(error, "strerror", "a new stream appeared")
-            self._losses.append("went silent" if silent else f"reading stopped: {reason}")
+            self._losses.append(
+                "went silent" if silent else f"reading stopped: {reason}"
+            )
         try:
             yield from self._stream.decode(None)
         except av.FFmpegError:

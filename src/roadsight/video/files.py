@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import av
 from av.container import InputContainer
 
 from roadsight.errors import InputError
+from roadsight.passages import Part
 from roadsight.video.clock import Clock
 from roadsight.video.decoding import Decoder, video_stream
-from roadsight.video.footage import Loss, Part, content_digest
+from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame
 
 VIDEO_SUFFIXES = frozenset(
-    ".264 .265 .3gp .asf .avi .dav .flv .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg .mkv "
-    ".mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv".split()
+    [".264", ".265", ".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".hevc", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"]
 )
 _UNSET_CLOCK_UNTIL = datetime(2001, 1, 2, tzinfo=UTC)
 """A camera whose clock was never set starts in 1904, 1970 or 2000."""
@@ -27,7 +27,7 @@ _SHORTFALL_S = 1.0
 @dataclass(frozen=True, slots=True)
 class VideoFile:
     path: Path
-    digest: str
+    part: Part
     duration_s: float | None
     created: datetime | None
     """From its metadata."""
@@ -38,8 +38,8 @@ def _opened(path: Path) -> Iterator[InputContainer]:
     try:
         if not path.stat().st_size:
             raise InputError(f"{path}: the file is empty")
-        # With no scheme, FFmpeg takes a name such as "12:30.mp4" for an address.
-        container = av.open(f"file:{path.absolute()}", metadata_errors="replace")
+        # A playlist that poses as a video must not reach the network.
+        container = av.open(path, options={"protocol_whitelist": "file"})
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except av.FFmpegError as error:
@@ -57,7 +57,7 @@ def probe(path: Path) -> VideoFile:
         elif container.duration:
             duration_s = container.duration / av.time_base
         created = _created(stream.metadata | container.metadata)
-    return VideoFile(path, content_digest(path), duration_s, created)
+    return VideoFile(path, read_part(path), duration_s, created)
 
 
 def _created(metadata: dict[str, str]) -> datetime | None:
@@ -77,15 +77,24 @@ class FileFootage:
     start: datetime | None
     overlaps_s: tuple[float, ...]
     """How much of each file's beginning the file before it holds too."""
+    max_lag_s = None
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return tuple(Part(file.path.name, file.digest) for file in self.files)
+        return tuple(file.part for file in self.files)
 
     @property
     def duration_s(self) -> float | None:
         stated_s = sum(file.duration_s or 0 for file in self.files)
         return stated_s - sum(self.overlaps_s) or None
+
+    def cut(self, first: int, stop: int) -> "FileFootage":
+        """The files from `first` up to `stop`, at their own times."""
+        before = replace(
+            self, files=self.files[:first], overlaps_s=self.overlaps_s[:first]
+        )
+        start = self.start and self.start + timedelta(seconds=before.duration_s or 0)
+        return FileFootage(self.files[first:stop], start, self.overlaps_s[first:stop])
 
     def frames(self) -> Iterator[Frame | Loss]:
         start_s = 0.0
@@ -99,7 +108,9 @@ class FileFootage:
                     item.time_s = round(start_s + max(0, item.time_s - overlap_s), 6)
                     yield item
             # The files after a cut-off one keep their true times.
-            length_s = clock.next_s if whole else max(clock.next_s, file.duration_s or 0)
+            length_s = (
+                clock.next_s if whole else max(clock.next_s, file.duration_s or 0)
+            )
             start_s += max(0, length_s - overlap_s)
 
 
@@ -112,7 +123,8 @@ def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
             unsure = not decoder.stated_packets and bool(container.streams.audio)
             cut_off = (
                 not 0 < decoder.stated_packets <= decoder.packets
-                and clock.next_s < (file.duration_s or 0) * (0.9 if unsure else 1) - _SHORTFALL_S
+                and clock.next_s
+                < (file.duration_s or 0) * (0.9 if unsure else 1) - _SHORTFALL_S
             )
     except InputError as error:
         yield Loss(str(error))
@@ -120,4 +132,6 @@ def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
     if not clock.next_s:
         yield Loss(f"{file.path}: no frame of it can be decoded")
     elif cut_off:
-        yield Loss(f"{file.path}: cut off after {clock.next_s:.1f} s of {file.duration_s:.1f} s")
+        yield Loss(
+            f"{file.path}: cut off after {clock.next_s:.1f} s of {file.duration_s:.1f} s"
+        )

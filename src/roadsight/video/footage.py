@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
+from roadsight.passages import Part
 from roadsight.video.frame import Frame
 
 _SAMPLE_BYTES = 1 << 18
@@ -18,14 +19,6 @@ class Loss:
     """Footage after the last frame could not be read."""
 
     message: str
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """One file of a recording."""
-
-    name: str
-    digest: str
 
 
 class Footage(Protocol):
@@ -43,17 +36,23 @@ class Footage(Protocol):
     def duration_s(self) -> float | None:
         """As the files state it, which may be wrong."""
 
+    @property
+    def max_lag_s(self) -> float | None:
+        """How far reading may fall behind a live source. Files wait, and have None."""
+
     def frames(self) -> Iterator[Frame | Loss]:
         """Times count from `start`, and always rise."""
 
 
-def content_digest(path: Path) -> str:
-    """Of the size and of evenly spread samples, so that hours of video take no time."""
+def read_part(path: Path) -> Part:
+    """Digests evenly spread samples, so that hours of video take no time."""
     size = path.stat().st_size
-    digest = hashlib.sha256(str(size).encode())
     stride = max(_SAMPLE_BYTES, size // _SAMPLES)
     with path.open("rb") as file:
-        for offset in (*range(0, size, stride), max(0, size - _SAMPLE_BYTES)):
+        digest = hashlib.sha256(file.read(_SAMPLE_BYTES))
+        head = digest.hexdigest()[:16]
+        digest.update(str(size).encode())
+        for offset in (*range(stride, size, stride), max(0, size - _SAMPLE_BYTES)):
             file.seek(offset)
             digest.update(file.read(_SAMPLE_BYTES))
-    return digest.hexdigest()[:32]
+    return Part(path.name, size, head, digest.hexdigest()[:32])

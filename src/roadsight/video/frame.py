@@ -56,7 +56,9 @@ class VideoFrame(Frame):
     """Scales the YUV planes before converting colour, so that no full-size BGR picture
     is ever made, and a frame that is never looked at costs nothing."""
 
-    def __init__(self, decoded: av.VideoFrame, time_s: float, pixel_aspect: Fraction) -> None:
+    def __init__(
+        self, decoded: av.VideoFrame, time_s: float, pixel_aspect: Fraction
+    ) -> None:
         self._decoded = decoded
         self._pixel_aspect = pixel_aspect
         self.time_s = time_s
@@ -149,7 +151,9 @@ class _Pyramid:
     def scaled(self, size: tuple[int, int], fractions: Sequence[float] | None) -> Array:
         height, width = self.pixels.shape[:2]
         left, top, right, bottom = fractions or (0, 0, 1, 1)
-        if (right - left) * width >= 2 * size[0] and (bottom - top) * height >= 2 * size[1]:
+        if (right - left) * width >= 2 * size[0] and (
+            bottom - top
+        ) * height >= 2 * size[1]:
             return self._half.scaled(size, fractions)
         x, y = min(round(left * width), width - 1), min(round(top * height), height - 1)
         rows = slice(y, max(round(bottom * height), y + 1))

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import chain
@@ -12,9 +12,10 @@ import av
 from av.container import InputContainer
 
 from roadsight.errors import InputError
+from roadsight.passages import Part
 from roadsight.video.clock import Clock
 from roadsight.video.decoding import Decoder
-from roadsight.video.footage import Loss, Part
+from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame
 
 log = logging.getLogger(__name__)
@@ -24,10 +25,15 @@ READ_TIMEOUT_S = 4.0
 """A stalled RTSP read raises after twice this."""
 HLS_READ_TIMEOUT_S = 20.0
 """HLS is silent between segments, which last up to 10 s."""
+MAX_LAG_S, HLS_MAX_LAG_S = 1.5, 15.0
 OPEN_TIMEOUT_S = 15.0
 FIRST_ATTEMPTS = 4
 FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 30.0
-_OPTIONS = {"rtsp_transport": "tcp", "allowed_media_types": "video", "live_start_index": "-1"}
+_OPTIONS = {
+    "rtsp_transport": "tcp",
+    "allowed_media_types": "video",
+    "live_start_index": "-1",
+}
 
 
 def is_address(source: str) -> bool:
@@ -45,6 +51,7 @@ class Connection:
     start: datetime | None
     parts: tuple[Part, ...]
     duration_s: float | None
+    max_lag_s: float | None
     _items: Iterator[Frame | Loss]
 
     def frames(self) -> Iterator[Frame | Loss]:
@@ -58,10 +65,12 @@ class Stream:
         if self.name.partition("://")[0].lower() not in SCHEMES:
             raise InputError(f"{self.name}: the scheme is none of {', '.join(SCHEMES)}")
         self._hls = self.name.lower().endswith(".m3u8")
+        self.problem = f"{self.name}: no answer"
+        """Why it is not connected."""
 
     def connections(
         self, stop: Event, connected: Event, start: datetime | None = None
-    ) -> Iterator[Connection]:
+    ) -> Generator[Connection]:
         """Reconnects, with back-off, until `stop`. A finished video on a web server is
         read once, and dated by `start`.
 
@@ -69,12 +78,15 @@ class Stream:
         failures mean a wrong address or network, and raise.
         """
         failures, last_stamp = 0, None
+        max_lag_s = HLS_MAX_LAG_S if self._hls else MAX_LAG_S
         free_from = datetime.min.replace(tzinfo=UTC)
         while not stop.is_set():
             try:
                 with self._open() as container:
                     decoder, clock = Decoder(container, self.name), Clock()
-                    items = decoder.frames(clock, from_first_frame=True, after=last_stamp)
+                    items = decoder.frames(
+                        clock, from_first_frame=True, after=last_stamp
+                    )
                     first = next(items, Loss(f"{self.name}: sent no picture"))
                     if isinstance(first, Loss):
                         raise InputError(first.message)
@@ -82,24 +94,26 @@ class Stream:
                     items = chain([first], items)
                     if container.duration and self.name.lower().startswith("http"):
                         known_by = f"{self._address} {container.duration}".encode()
-                        part = Part(self.name, hashlib.sha256(known_by).hexdigest()[:32])
-                        yield Connection(start, (part,), container.duration / av.time_base, items)
+                        digest = hashlib.sha256(known_by).hexdigest()[:32]
+                        part = Part(self.name, 0, digest, digest)
+                        duration_s = container.duration / av.time_base
+                        yield Connection(start, (part,), duration_s, None, items)
                         return
                     began = max(datetime.now(UTC), free_from)
-                    yield Connection(began, (), None, items)
+                    yield Connection(began, (), None, max_lag_s, items)
                     free_from = began + timedelta(seconds=clock.next_s)
                     # A playlist offers its last segment again.
                     last_stamp = decoder.last_stamp if self._hls else None
                     failures = 0 if clock.next_s > 5 else failures
-                problem = f"{self.name}: the stream ended"
+                self.problem = f"{self.name}: the stream ended"
             except InputError as error:
                 if failures + 1 >= FIRST_ATTEMPTS and not connected.is_set():
                     raise
-                problem = str(error)
+                self.problem = str(error)
             wait_s = min(FIRST_WAIT_S * 2 ** min(failures, 10), LONGEST_WAIT_S)
             failures += 1
             if connected.is_set() and not stop.is_set():
-                log.warning("%s; trying again in %g s", problem, wait_s)
+                log.warning("%s; trying again in %g s", self.problem, wait_s)
             stop.wait(wait_s)
 
     def _open(self) -> InputContainer:
@@ -109,7 +123,6 @@ class Stream:
                 self._address,
                 options=_OPTIONS,
                 timeout=(OPEN_TIMEOUT_S, read_s),
-                metadata_errors="replace",
             )
         except av.FFmpegError as error:
             reason = "no answer" if isinstance(error, av.ExitError) else error.strerror

@@ -1,13 +1,14 @@
 """A folder of stills as a recording."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from roadsight.errors import InputError
 from roadsight.files import read_picture
-from roadsight.video.footage import Loss, Part, content_digest
+from roadsight.passages import Part
+from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame, StillFrame
 from roadsight.video.times import NamePattern
 
@@ -20,10 +21,22 @@ class StillFootage:
     parts: tuple[Part, ...]
     note: str
     """Which times were taken."""
+    max_lag_s = None
 
     @property
     def duration_s(self) -> float:
         return self.times_s[-1]
+
+    def cut(self, first: int, stop: int) -> "StillFootage":
+        """The stills from `first` up to `stop`, at their own times."""
+        offset_s = self.times_s[first]
+        return StillFootage(
+            self.paths[first:stop],
+            tuple(time_s - offset_s for time_s in self.times_s[first:stop]),
+            self.start and self.start + timedelta(seconds=offset_s),
+            self.parts[first:stop],
+            self.note,
+        )
 
     def frames(self) -> Iterator[Frame | Loss]:
         for path, time_s in zip(self.paths, self.times_s, strict=True):
@@ -34,7 +47,10 @@ class StillFootage:
 
 
 def plan_stills(
-    paths: Sequence[Path], start: datetime | None, pattern: NamePattern | None, fps: float
+    paths: Sequence[Path],
+    start: datetime | None,
+    pattern: NamePattern | None,
+    fps: float,
 ) -> StillFootage:
     """`paths` are in name order. They are timed by their names, or else at `fps`."""
     if pattern is None:
@@ -59,7 +75,10 @@ def plan_stills(
         note = f"{len(paths)} stills, timed by their names"
     try:
         # A still road gives equal pictures, so a still is known by its name as well.
-        parts = tuple(Part(each.name, f"{content_digest(each)}/{each.name}") for each in paths)
+        parts = tuple(
+            replace(part, digest=f"{part.digest}/{part.name}")
+            for part in map(read_part, paths)
+        )
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
     return StillFootage(tuple(paths), tuple(times_s), start, parts, note)

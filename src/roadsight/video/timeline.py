@@ -20,7 +20,9 @@ class Timeline:
     notes: list[str] = field(default_factory=list)
     """Which times were taken, and the gaps and overlaps between files."""
 
-    def add_in_name_order(self, files: Sequence[VideoFile], start: datetime | None, why: str) -> None:
+    def add_in_name_order(
+        self, files: Sequence[VideoFile], start: datetime | None, why: str
+    ) -> None:
         self.recordings.append(FileFootage(tuple(files), start, (0.0,) * len(files)))
         names = files[0].path.name
         if len(files) > 1:
@@ -39,9 +41,13 @@ def plan(
     dated: list[tuple[datetime, str, VideoFile]] = []
     undated = []
     for file in files:
-        named = pattern and pattern.time_in(file.path.name, dated[-1][0] if dated else None)
+        named = pattern and pattern.time_in(
+            file.path.name, dated[-1][0] if dated else None
+        )
         if pattern and not named:
-            timeline.notes.append(f"{file.path.name} has no time of that pattern in its name")
+            timeline.notes.append(
+                f"{file.path.name} has no time of that pattern in its name"
+            )
         if time := named or file.created:
             dated.append((time, "name" if named else "metadata", file))
         else:
@@ -54,23 +60,33 @@ def plan(
         for time, origin, file in sorted(dated, key=lambda each: each[0]):
             _add_dated(timeline, time, origin, file)
     if undated:
-        timeline.add_in_name_order(undated, None, "has no date: times are offsets into it")
+        timeline.add_in_name_order(
+            undated, None, "has no date: times are offsets into it"
+        )
     return timeline
 
 
-def _add_dated(timeline: Timeline, time: datetime, origin: str, file: VideoFile) -> None:
+def _add_dated(
+    timeline: Timeline, time: datetime, origin: str, file: VideoFile
+) -> None:
     note = f"{file.path.name} starts at {_shown(time)}, by its {origin}"
     if timeline.recordings:
         last = timeline.recordings[-1]
         assert last.start is not None
-        gap_s = (time - last.start - timedelta(seconds=last.duration_s or 0)).total_seconds()
+        gap_s = (
+            time - last.start - timedelta(seconds=last.duration_s or 0)
+        ).total_seconds()
         shorter_s = min(file.duration_s or 0, last.files[-1].duration_s or 0)
         meets = abs(gap_s) <= MEET_WITHIN_S
         if meets or 0 < -gap_s <= MAX_OVERLAP_SHARE * shorter_s:
             overlaps_s = (*last.overlaps_s, 0.0 if meets else -gap_s)
-            timeline.recordings[-1] = FileFootage((*last.files, file), last.start, overlaps_s)
+            timeline.recordings[-1] = FileFootage(
+                (*last.files, file), last.start, overlaps_s
+            )
             if not meets:
-                timeline.notes.append(f"{note}; its overlap of {-gap_s:.1f} s is analysed once")
+                timeline.notes.append(
+                    f"{note}; its overlap of {-gap_s:.1f} s is analysed once"
+                )
             return
         if gap_s > 0:
             note += f", after a gap of {gap_s:.1f} s"

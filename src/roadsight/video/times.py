@@ -52,13 +52,19 @@ class NamePattern:
         if unknown := [field for field in fields if field not in _FIELDS]:
             raise UsageError(f"{pattern}: {unknown[0]} is none of {' '.join(_FIELDS)}")
         if len(set(fields)) < len(fields):
-            raise UsageError(f"{pattern}: a field is given twice; %m is the month and %M the minute")
+            raise UsageError(
+                f"{pattern}: a field is given twice; %m is the month and %M the minute"
+            )
         needed = (("%Y", "%y"), ("%m", "%b"), ("%d",))
         if "%s" not in fields and not all(set(each) & set(fields) for each in needed):
-            raise UsageError(f"{pattern}: the pattern needs a whole date, as in %Y%m%d_%H%M%S")
+            raise UsageError(
+                f"{pattern}: the pattern needs a whole date, as in %Y%m%d_%H%M%S"
+            )
         expression = "".join(_FIELDS.get(piece, re.escape(piece)) for piece in pieces)
         if "%s" in fields:
-            expression = expression.replace(_FIELDS["%s"], f"(?P<epoch>{_FIELDS['%s']})")
+            expression = expression.replace(
+                _FIELDS["%s"], f"(?P<epoch>{_FIELDS['%s']})"
+            )
         self._search = re.compile(f"(?=(?P<time>{expression}))", re.IGNORECASE)
 
     def time_in(self, name: str, after: datetime | None = None) -> datetime | None:

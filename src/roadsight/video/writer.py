@@ -25,7 +25,7 @@ class VideoWriter:
         preset: str = "veryfast",
         crf: int = 23,
     ) -> None:
-        self._container = av.open(str(path), "w", options={"movflags": "+faststart"})
+        self._container = av.open(path, "w", options={"movflags": "+faststart"})
         if start is not None:
             self._container.metadata["creation_time"] = start.astimezone(UTC).strftime(
                 "%Y-%m-%dT%H:%M:%S.%fZ"

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -10,13 +11,15 @@ from pydantic import Field, field_validator
 from roadsight.detection.classes import ANY_VEHICLE, BACKGROUND, IGNORE
 from roadsight.detection.labels import LabelledPicture, read_labels
 from roadsight.errors import InputError
-from roadsight.files import read_picture, read_settings
+from roadsight.files import read_picture, read_settings, read_yaml
 from roadsight.records import VEHICLE_CLASSES, Array
 from roadsight.settings import Settings
 from roadsight.training.detector.net import DEFAULT_BACKBONE
 from roadsight.training.loop import Schedule
 
 log = logging.getLogger(__name__)
+
+_FINE_TUNING = Schedule(steps=2000, learning_rate=1e-3, backbone_learning_rate=2e-4)
 
 
 class PictureSet(Settings):
@@ -36,8 +39,8 @@ class PictureSet(Settings):
     teacher: str | None = Field(
         None, description="A preset, `detr` or an ONNX file that completes the labels."
     )
-    teacher_classes: str | None = Field(
-        None, description="What the teacher's boxes are here, if that is known."
+    subject: str | None = Field(
+        None, description="The class of the teacher's largest box, if that is known."
     )
 
     @field_validator("classes")
@@ -80,12 +83,46 @@ class Recipe(Settings):
     sets: list[PictureSet] = Field(min_length=1)
     validation: list[PictureSet] = []
     backbone: str = DEFAULT_BACKBONE
-    start_from: str | None = Field(
-        None,
-        description="`bundled` or a weights file; else the backbone's own weights.",
+    start_from: str = Field(
+        "imagenet",
+        description="`imagenet` (the backbone's own), `bundled` or a weights file.",
     )
     schedule: Schedule = Schedule()
     seed: int = 0
+
+
+def recipe_for(
+    labels: Sequence[Path],
+    validation: Sequence[Path],
+    steps: int | None,
+    start_from: str | None,
+    teacher: str | None,
+) -> Recipe:
+    """From a recipe's file, or from labelled sets. Arguments override the file."""
+    if len(labels) == 1 and _is_recipe(labels[0]):
+        recipe = read_recipe(labels[0])
+    else:
+        sets = [PictureSet(path=path) for path in labels]
+        recipe = Recipe(sets=sets, start_from="bundled", schedule=_FINE_TUNING)
+    changes: dict[str, object] = {}
+    if validation:
+        changes["validation"] = [PictureSet(path=path) for path in validation]
+    if steps:
+        changes["schedule"] = recipe.schedule.model_copy(update={"steps": steps})
+    if start_from:
+        changes["start_from"] = start_from
+    if teacher:
+        taught = {"teacher": teacher}
+        changes["sets"] = [each.model_copy(update=taught) for each in recipe.sets]
+    return recipe.model_copy(update=changes)
+
+
+def _is_recipe(path: Path) -> bool:
+    """A YOLO data.yaml names its classes, and a recipe does not."""
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return False
+    document = read_yaml(path)
+    return not (isinstance(document, dict) and "names" in document)
 
 
 def read_recipe(path: Path) -> Recipe:
@@ -93,7 +130,9 @@ def read_recipe(path: Path) -> Recipe:
     recipe = read_settings(path, Recipe)
 
     def placed(sets: list[PictureSet]) -> list[PictureSet]:
-        return [each.model_copy(update={"path": path.parent / each.path}) for each in sets]
+        return [
+            each.model_copy(update={"path": path.parent / each.path}) for each in sets
+        ]
 
     return recipe.model_copy(
         update={"sets": placed(recipe.sets), "validation": placed(recipe.validation)}

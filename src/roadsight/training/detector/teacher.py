@@ -45,14 +45,17 @@ def completed(
             frame = StillFrame(picture_set.shown(picture))
             found = teacher(frame, unsure)
             fractions = found.xyxy / ([frame.width, frame.height] * 2)
-            np.save(kept.with_suffix(".part.npy"), np.column_stack([fractions, found.scores]))
+            np.save(
+                kept.with_suffix(".part.npy"),
+                np.column_stack([fractions, found.scores]),
+            )
             kept.with_suffix(".part.npy").replace(kept)
         return np.asarray(np.load(kept))
 
-    meant = picture_set.teacher_classes or ANY_VEHICLE
+    subject = picture_set.subject or ANY_VEHICLE
     with ThreadPoolExecutor(cpu_count()) as pool:
         answers = zip(pictures, pool.map(ask, pictures), strict=True)
-        taught = [merged(picture, rows, sure, meant) for picture, rows in answers]
+        taught = [merged(picture, rows, sure, subject) for picture, rows in answers]
     before, after = (
         sum(int(picture.classes.any(axis=1).sum()) for picture in each)
         for each in (pictures, taught)
@@ -61,7 +64,9 @@ def completed(
     return taught
 
 
-def merged(picture: LabelledPicture, rows: Array, sure: float, meant: str) -> LabelledPicture:
+def merged(
+    picture: LabelledPicture, rows: Array, sure: float, subject: str
+) -> LabelledPicture:
     """Adds the teacher's (xyxy, score) rows that are no part of a labelled vehicle."""
     new = (boxes.covered_share(rows[:, :4], picture.xyxy) < 0.6).all(axis=1)
     new &= (boxes.iou(rows[:, :4], picture.xyxy) < 0.3).all(axis=1)
@@ -69,7 +74,9 @@ def merged(picture: LabelledPicture, rows: Array, sure: float, meant: str) -> La
     # A box inside a surer one is a cab, a load or a reflection.
     inside = np.tril(boxes.covered_share(rows[:, :4], rows[:, :4]) > 0.8, -1)
     rows = rows[~inside.any(axis=1)]
-    classes = (rows[:, 4:] >= sure) & np.array(possible_classes(meant))
+    areas = boxes.areas(rows[:, :4])[:, None]
+    largest = areas == areas.max(initial=0)
+    classes = (rows[:, 4:] >= sure) & (~largest | np.array(possible_classes(subject)))
     return replace(
         picture,
         xyxy=np.concatenate([picture.xyxy, rows[:, :4]]),

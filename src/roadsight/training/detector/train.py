@@ -34,16 +34,18 @@ _KEPT_IN_FLOAT = ("/centres/", "/sides/", "/classes/")
 def train_detector(recipe: Recipe, out: Path) -> Path:
     """Resumes from `out` where a run was broken off. Returns the int8 model's path."""
     validation = [(each, each.read()) for each in recipe.validation]
-    sets = [(each, completed(each, each.read(), out / "teacher")) for each in recipe.sets]
+    sets = [
+        (each, completed(each, each.read(), out / "teacher")) for each in recipe.sets
+    ]
     if not any(picture.classes.any() for _, pictures in sets for picture in pictures):
         raise InputError(
             f"{recipe.sets[0].path}: no label is a vehicle; "
             "map the class names with `classes` in a recipe"
         )
-    net = HeatmapNet(recipe.backbone, pretrained=recipe.start_from is None)
+    net = HeatmapNet(recipe.backbone, pretrained=recipe.start_from == "imagenet")
     if recipe.start_from == "bundled":
         load_weights(net, bundled("detector.safetensors"))
-    elif recipe.start_from:
+    elif recipe.start_from != "imagenet":
         load_weights(net, Path(recipe.start_from))
     fit(net, Batches(sets, recipe.seed), losses, recipe.schedule, out)
     export(net, sets, out)
@@ -101,6 +103,9 @@ def _card(recipe: Recipe, sets: Sets, scores: dict[str, DetectionScores]) -> str
             for each, pictures in sets
         ),
         "",
-        *(f"- {name}, on the validation sets: {asdict(each)}" for name, each in scores.items()),
+        *(
+            f"- {name}, on the validation sets: {asdict(each)}"
+            for name, each in scores.items()
+        ),
     ]
     return "\n".join(lines) + "\n"

@@ -1,0 +1,184 @@
+"""`search`: a store's passages, ranked by likeness to a picture or a passage."""
+
+import logging
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from roadsight.api.options import PathLike, overridden
+from roadsight.api.pictures import pixels_of
+from roadsight.attributes.description import COARSE_BODY_TYPES
+from roadsight.detection.detector import ModelSettings, Preset
+from roadsight.detection.subject import Candidate, candidates
+from roadsight.errors import InputError, StoreError, UsageError
+from roadsight.passages import Passage, Recording
+from roadsight.pipeline.models import load_models
+from roadsight.records import BODY_TYPES, COLOURS, VEHICLE_CLASSES, Array
+from roadsight.store import Filters, Match, Store, open_store
+from roadsight.video.times import parse_time
+
+log = logging.getLogger(__name__)
+
+Values = str | Sequence[str]
+Moment = datetime | float | str
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    matches: list[Match]
+    zones: dict[str, ZoneInfo]
+    """Each camera's time zone."""
+    vehicles: Sequence[Candidate] = ()
+    """Those found in the picture, the most prominent first."""
+    taken: Candidate | None = None
+
+
+def search(
+    store: PathLike,
+    *,
+    image: PathLike | Array | None = None,
+    passage: str | None = None,
+    vehicle: int = 1,
+    camera: Values = (),
+    vehicle_class: Values = (),
+    body_type: Values = (),
+    colour: Values = (),
+    since: Moment | None = None,
+    until: Moment | None = None,
+    limit: int = 10,
+    preset: Preset | None = None,
+) -> SearchResult:
+    """With neither `image` (a file, or BGR pixels) nor `passage`, in order of time.
+
+    `vehicle` picks among those of a whole scene, from 1. A time with no offset is in
+    the site's time zone, and a number is seconds into each recording.
+    """
+    if image is not None and passage is not None:
+        raise UsageError("search by a picture or by a passage, not by both")
+    if limit < 1:
+        raise UsageError(f"the limit must be 1 or more, not {limit}")
+    kinds = _known(body_type, (*BODY_TYPES, "car", "truck"), "body type")
+    filters = Filters(
+        vehicle_classes=_known(vehicle_class, VEHICLE_CLASSES, "class"),
+        body_types=[
+            fine for each in kinds for fine in (each, *COARSE_BODY_TYPES.get(each, ()))
+        ],
+        colours=_known(colour, COLOURS, "colour"),
+    )
+    with open_store(os.fspath(store)) as opened:
+        recordings = opened.recordings()
+        zones = {each.camera: each.zone for each in recordings}
+        filters = _placed(filters, recordings, _listed(camera), since, until)
+        if passage is not None:
+            return SearchResult(
+                _like(_find(opened, passage), opened, filters, limit), zones
+            )
+        if image is None:
+            found = zip(range(limit), opened.passages(filters), strict=False)
+            return SearchResult([Match(each, None) for _, each in found], zones)
+        pixels = pixels_of(image)
+        models = load_models(overridden(ModelSettings(), preset=preset))
+        vehicles = candidates(pixels, models.detector)
+        if not 1 <= vehicle <= len(vehicles):
+            raise UsageError(f"no vehicle {vehicle}: the picture shows {len(vehicles)}")
+        taken = vehicles[vehicle - 1]
+        descriptor = models.crop_net(taken.picture).descriptor
+        _check_models(opened, models.crop_net.id)
+        matches = opened.nearest(descriptor, models.crop_net.id, filters, limit)
+        return SearchResult(matches, zones, vehicles, taken)
+
+
+def _find(store: Store, passage_id: str) -> Passage:
+    found = store.passages_by_id(passage_id.strip().lower(), limit=2)
+    if len(found) > 1:
+        raise UsageError(
+            f"several passages begin with {passage_id!r}; give more of the id"
+        )
+    if not found:
+        raise InputError(f"the store has no passage {passage_id!r}")
+    return found[0]
+
+
+def _like(query: Passage, store: Store, filters: Filters, limit: int) -> list[Match]:
+    if query.descriptor is None or query.descriptor_model is None:
+        raise StoreError(f"{query.id}: its camera's `keep` left it with no descriptor")
+    _check_models(store, query.descriptor_model)
+    found = store.nearest(query.descriptor, query.descriptor_model, filters, limit + 1)
+    return [match for match in found if match.passage.id != query.id][:limit]
+
+
+def _check_models(store: Store, model: str) -> None:
+    others = {
+        recording.camera
+        for recording in store.recordings()
+        if recording.settings["crop_net"] != model
+    }
+    if others:
+        log.warning(
+            "Not searched: footage of %s, which another crop net described. "
+            "Analyse it again to include it.",
+            ", ".join(sorted(others)),
+        )
+
+
+def _listed(values: Values) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
+
+
+def _known(values: Values, known: Sequence[str], kind: str) -> list[str]:
+    names = [
+        re.sub(r"[\s-]+", "_", name.strip().lower()).replace("gray", "grey")
+        for value in _listed(values)
+        for name in value.split(",")
+    ]
+    for name in names:
+        if name not in known:
+            raise UsageError(f"{name!r} is no {kind}: {', '.join(known)}")
+    return names
+
+
+def _placed(
+    filters: Filters,
+    recordings: Sequence[Recording],
+    cameras: Sequence[str],
+    since: Moment | None,
+    until: Moment | None,
+) -> Filters:
+    known = list(dict.fromkeys(recording.camera for recording in recordings))
+    for camera in cameras:
+        if camera not in known:
+            raise UsageError(
+                f"the store has no camera {camera!r}: {', '.join(known):.200}"
+            )
+    searched = [each for each in recordings if not cameras or each.camera in cameras]
+    zones = {each.zone.key for each in searched if each.start}
+    first, last = _moment(since, zones, "00:00"), _moment(until, zones, "23:59:59.999")
+    if type(first) is type(last) and first is not None and first > last:  # type: ignore[operator]
+        raise UsageError(f"{since} is after {until}")
+    undated = {each.camera for each in searched if not each.start}
+    if undated and datetime in (type(first), type(last)):
+        log.warning("Not searched: undated footage of %s", ", ".join(sorted(undated)))
+    return replace(filters, cameras=cameras, since=first, until=last)
+
+
+def _moment(
+    given: Moment | None, zones: set[str], time_of_day: str
+) -> datetime | float | None:
+    """A date alone is taken at `time_of_day`."""
+    if given is None or isinstance(given, int | float):
+        return None if given is None else float(given)
+    text = given.isoformat() if isinstance(given, datetime) else given.strip()
+    if re.fullmatch(r"\d{1,7}(\.\d+)?s?", text):
+        return float(text.removesuffix("s"))
+    if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
+        text += f"T{time_of_day}"
+    readings = {parse_time(text, ZoneInfo(zone)) for zone in zones or {"UTC"}}
+    if len(readings) > 1:
+        raise UsageError(
+            f"{given}: the cameras are in {' and '.join(sorted(zones))}; "
+            "add the offset, such as +01:00"
+        )
+    return readings.pop()

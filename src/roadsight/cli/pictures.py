@@ -1,0 +1,132 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from os import cpu_count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import roadsight
+from roadsight.cli.terminal import (
+    Detector,
+    Json,
+    Preset,
+    Runtime,
+    complain,
+    print_json,
+    print_table,
+    printable,
+)
+from roadsight.errors import InputError
+
+InputWidth = Annotated[
+    int | None,
+    Option(help="Higher finds farther vehicles, more slowly.  [default: 768]"),
+]
+
+
+def detect(
+    images: Annotated[
+        list[str], Argument(metavar="IMAGE...", help="Or folders of them.")
+    ],
+    min_score: Annotated[float, Option(min=0, max=1)] = 0.3,
+    preset: Preset = None,
+    detector: Detector = None,
+    input_width: InputWidth = None,
+    runtime: Runtime = None,
+    as_json: Json = False,
+) -> None:
+    """Find the vehicles in pictures."""
+    from roadsight.files import expanded, pictures_in
+
+    finder = roadsight.VehicleFinder(preset, detector, runtime, input_width)
+
+    def look(image: str) -> dict[str, Any] | InputError:
+        try:
+            return {"image": image} | finder.detect(image, min_score).as_json()
+        except InputError as error:
+            return error
+
+    names = [name for each in expanded(images) for name in pictures_in(each)]
+    failed = False
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        for found in pool.map(look, names):
+            if isinstance(found, InputError):
+                complain(str(found))
+                failed = True
+            elif as_json:
+                print_json(found)
+            else:
+                print(
+                    f"{printable(found['image'])}: {len(found['detections'])} vehicles"
+                )
+                for each in found["detections"]:
+                    box = [round(edge) for edge in each["xyxy"]]
+                    print(f"  {each['class']:<10} {each['score']:.2f}  {box}")
+    raise typer.Exit(int(failed))
+
+
+def evaluate(
+    labels: Annotated[
+        Path, Argument(help="Pictures with YOLO, COCO or VOC labels; or MOT folders.")
+    ],
+    tracks: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Score these MOT files, not the detector."),
+    ] = None,
+    step: Annotated[int, Option(min=1, help="As given to track.")] = 1,
+    preset: Preset = None,
+    detector: Detector = None,
+    input_width: InputWidth = None,
+    runtime: Runtime = None,
+    as_json: Json = False,
+) -> None:
+    """Score a detector, or tracks, against labels."""
+    if tracks is None:
+        finder = roadsight.VehicleFinder(preset, detector, runtime, input_width)
+        rows = [asdict(finder.evaluate(labels))]
+    else:
+        from roadsight.evaluation.tracks import score_folders
+
+        rows = [
+            {
+                "sequences": name,
+                "hota": round(each.hota, 1),
+                "idf1": round(each.idf1, 1),
+            }
+            for name, each in score_folders(labels, tracks, step).items()
+        ]
+    if as_json:
+        for row in rows:
+            print_json(row)
+    else:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def models(preset: Preset = None, as_json: Json = False) -> None:
+    """List a preset's models and their cards, fetching any that are missing."""
+    from roadsight.detection.detr import DETR
+    from roadsight.inference import bundled
+
+    rows = [
+        {
+            "job": job,
+            "file": str(bundled(f"{name}.onnx")),
+            "card": str(bundled(f"{name}.md")),
+        }
+        for job, name in (("vehicles", "detector"), ("attributes", "crops"))
+    ]
+    if preset == "accurate":
+        rows.append(
+            {
+                "job": "vehicles",
+                "file": str(DETR.fetch()),
+                "card": str(bundled("detr.md")),
+            }
+        )
+    if as_json:
+        for row in rows:
+            print_json(row)
+    else:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))

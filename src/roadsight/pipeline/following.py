@@ -1,0 +1,183 @@
+"""From analysed frames to passages."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from roadsight import boxes
+from roadsight.attributes import CropNet, describe
+from roadsight.bestshots import Shortlist
+from roadsight.files import decode_jpeg
+from roadsight.passages import Bestshot, Passage, Recording
+from roadsight.pipeline.site import Camera, Site
+from roadsight.records import (
+    VEHICLE_CLASSES,
+    AnalysedFrame,
+    Array,
+    Attribute,
+    Sighting,
+)
+from roadsight.tracking import Tracker, TrackerOutput
+from roadsight.traffic.lines import find_crossings, has_moved
+from roadsight.traffic.paths import PathLog
+
+FIRST_PUBLISHED_S = 10.0
+"""A vehicle that stays is published after this long, and then at twice its age."""
+MAX_REVISION_GAP_S = 300.0
+
+
+@dataclass(slots=True)
+class _Open:
+    id: str
+    shortlist: Shortlist
+    path: PathLog
+    first_seen_s: float
+    due_s: float
+    revision: int = 0
+    class_votes: Array = field(default_factory=lambda: np.zeros(len(VEHICLE_CLASSES)))
+    descriptor_sum: Array | None = None
+    monochrome_votes: int = 0
+
+
+class Follower:
+    """Takes the analysed frames of one camera at one resolution, in order."""
+
+    def __init__(
+        self,
+        size: tuple[int, int],
+        recording: Recording,
+        camera: Camera,
+        site: Site,
+        crop_net: CropNet,
+        untrusted: Callable[[float], bool],
+    ) -> None:
+        self._size = size
+        self._recording = recording
+        self._camera = camera
+        self._site = site
+        self._crop_net = crop_net
+        self._untrusted = untrusted
+        self._tracker = Tracker(*size, site.tracker)
+        self._open: dict[int, _Open] = {}
+        self._due: dict[str, tuple[_Open, bool]] = {}
+        self._monochrome = False
+        # The tracker's clock stands still while the picture does.
+        self._pause_ends_s, self._paused_s = [-np.inf], [0.0]
+
+    def update(self, frame: AnalysedFrame) -> None:
+        if frame.paused_s:
+            self._paused_s.append(self._paused_s[-1] + frame.paused_s)
+            self._pause_ends_s.append(frame.time_s - self._paused_s[-1])
+        self._monochrome = frame.monochrome
+        time_s = frame.time_s - self._paused_s[-1]
+        self._take(self._tracker.update(replace(frame, time_s=time_s)))
+
+    def finish(self) -> None:
+        self._take(self._tracker.finish())
+
+    def publish(self) -> list[Passage]:
+        """The passages that have ended, or are due a revision, since the last call."""
+        due, self._due = self._due, {}
+        return [self._passage(track, final) for track, final in due.values()]
+
+    def _take(self, output: TrackerOutput) -> None:
+        for sighting in output.sightings:
+            pauses = bisect_right(self._pause_ends_s, sighting.time_s)
+            time_s = round(sighting.time_s + self._paused_s[pauses - 1], 6)
+            if sighting.track_id not in self._open:
+                self._open[sighting.track_id] = self._start(sighting, time_s)
+            self._add(self._open[sighting.track_id], sighting, time_s)
+        for track_id in output.ended:
+            track = self._open.pop(track_id)
+            self._due[track.id] = (track, True)
+
+    def _start(self, first: Sighting, time_s: float) -> _Open:
+        corners = " ".join(f"{edge:.1f}" for edge in first.xyxy)
+        origin = f"{self._recording.id} {time_s:.3f} {corners}"
+        return _Open(
+            hashlib.sha256(origin.encode()).hexdigest()[:16],
+            Shortlist(self._camera.bestshots or self._site.bestshots, *self._size),
+            PathLog(),
+            time_s,
+            time_s + FIRST_PUBLISHED_S,
+        )
+
+    def _add(self, track: _Open, sighting: Sighting, time_s: float) -> None:
+        left, top, right, bottom = sighting.xyxy
+        width, height = self._size
+        fractions = (left / width, top / height, right / width, bottom / height)
+        track.path.add((time_s, *fractions, sighting.score))
+        # Near views show the class best, but not those that the picture's edge cuts.
+        whole = min(fractions) > 0.01 and max(fractions) < 0.99
+        side_px = float(boxes.areas(np.array(sighting.xyxy))) ** 0.5
+        weight = sighting.score**2 * side_px * (1 if whole else 0.3)
+        track.class_votes[sighting.class_id] += weight
+        if (crop := sighting.crop) is not None:
+            share = crop.descriptor * (track.shortlist.offer(crop) ** 3 + 1e-6)
+            known = track.descriptor_sum
+            track.descriptor_sum = share if known is None else known + share
+            track.monochrome_votes += 1 if self._monochrome else -1
+        if time_s >= track.due_s:
+            track.due_s = time_s + min(time_s - track.first_seen_s, MAX_REVISION_GAP_S)
+            self._due[track.id] = (track, False)
+
+    def _passage(self, track: _Open, final: bool) -> Passage:
+        track.revision += 1
+        path = track.path.rows()
+        vehicle_class = VEHICLE_CLASSES[track.class_votes.argmax()]
+        keep = self._camera.keep
+        attributes, bestshots = (
+            ({}, ()) if keep == "counts" else self._recognised(track, vehicle_class)
+        )
+        descriptor = track.descriptor_sum if keep == "pictures" else None
+        crossings = find_crossings(path, self._camera.lines, ended=final)
+        return Passage(
+            id=track.id,
+            revision=track.revision,
+            final=final,
+            camera=self._camera.id,
+            recording=self._recording.id,
+            recording_start=self._recording.start,
+            first_seen_s=track.first_seen_s,
+            last_seen_s=float(path[-1, 0]),
+            vehicle_class=vehicle_class,
+            moved=has_moved(path),
+            attributes=attributes,
+            crossings=tuple(
+                each for each in crossings if not self._untrusted(each.time_s)
+            ),
+            bestshots=bestshots if keep == "pictures" else (),
+            path=path,
+            descriptor=None
+            if descriptor is None
+            else descriptor / np.linalg.norm(descriptor),
+            descriptor_model=None if descriptor is None else self._crop_net.id,
+        )
+
+    def _recognised(
+        self, track: _Open, vehicle_class: str
+    ) -> tuple[dict[str, Attribute], tuple[Bestshot, ...]]:
+        shots = track.shortlist.best()
+        outputs = [self._crop_net(decode_jpeg(shot.crop.jpeg)) for shot in shots]
+        context = (vehicle_class, track.monochrome_votes > 0, self._site.attributes)
+        bestshots = tuple(
+            Bestshot(
+                shot.crop.time_s,
+                shot.crop.xyxy,
+                shot.quality,
+                _rounded(describe([output], *context)),
+                jpeg=shot.crop.jpeg,
+            )
+            for shot, output in zip(shots, outputs, strict=True)
+        )
+        return _rounded(describe(outputs, *context)), bestshots
+
+
+def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:
+    return {
+        name: Attribute(each.value, each.confidence and round(each.confidence, 3))
+        for name, each in attributes.items()
+    }

@@ -1,0 +1,134 @@
+"""Decodes footage on one thread and detects on others, and gives the results in order."""
+
+import math
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from dataclasses import dataclass
+from os import cpu_count
+from queue import Empty, Queue
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+from roadsight.video.footage import Footage, Loss
+from roadsight.video.frame import Frame
+
+Result = TypeVar("Result")
+
+_GRID_SLACK = 0.1
+"""Of a grid step. Containers round their timestamps, often to milliseconds."""
+IDLE_S = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Shed:
+    """A frame on the grid was left out, to keep up with a live source."""
+
+
+@dataclass(frozen=True, slots=True)
+class Idle:
+    """Nothing has come for a while."""
+
+
+class Sampler(Generic[Result]):
+    """Looks at the first frame of each step of a grid of media time, and at the last.
+
+    Which frames those are depends on their timestamps alone, never on the machine.
+    """
+
+    def __init__(
+        self,
+        footage: Footage,
+        rate_hz: float,
+        look: Callable[[Frame], Result],
+        pool: Executor,
+        on_frame: Callable[[float], None],
+    ) -> None:
+        self._footage = footage
+        self._rate_hz = rate_hz
+        self._look = look
+        self._pool = pool
+        self._on_frame = on_frame
+        # Each place holds a decoded frame in memory.
+        self._queue: Queue[Future[Result] | Loss | Shed | Exception | None]
+        self._queue = Queue(min(cpu_count() or 1, 8) + 2)
+        self._abandoned = Event()
+        self.reached_end = False
+
+    def results(self, stop: Event) -> Generator[Result | Loss | Shed | Idle]:
+        reader = Thread(target=self._read, args=(stop,), name="decoder", daemon=True)
+        reader.start()
+        try:
+            yield from self._ordered()
+        finally:
+            self._abandoned.set()
+            while reader.is_alive():
+                with suppress(Empty):
+                    self._queue.get_nowait()
+                reader.join(0.005)
+
+    def _ordered(self) -> Iterator[Result | Loss | Shed | Idle]:
+        while True:
+            try:
+                item = self._queue.get(timeout=IDLE_S)
+            except Empty:
+                yield Idle()
+                continue
+            if item is None:
+                return
+            if isinstance(item, Exception):
+                raise item
+            yield item.result() if isinstance(item, Future) else item
+
+    def _read(self, stop: Event) -> None:
+        try:
+            self._fill(stop)
+            self._queue.put(None)
+        except Exception as error:  # Raised again on the thread that reads the queue.
+            self._queue.put(error)
+
+    def _fill(self, stop: Event) -> None:
+        lag = _Lag(self._footage.max_lag_s)
+        last_step, shed = -math.inf, False
+        passed_over: Frame | None = None
+        for item in self._footage.frames():
+            if stop.is_set() or self._abandoned.is_set():
+                return
+            if isinstance(item, Loss):
+                self._submit(passed_over)
+                passed_over = None
+                self._queue.put(item)
+                continue
+            self._on_frame(item.time_s)
+            step = math.floor(item.time_s * self._rate_hz + _GRID_SLACK)
+            passed_over = item
+            if step <= last_step:
+                continue
+            last_step = step
+            if lag.too_long(item.time_s) and self._queue.full():
+                shed = True
+                continue
+            if shed:
+                self._queue.put(Shed())
+            passed_over, shed = None, False
+            self._submit(item)
+        self._submit(passed_over)
+        self.reached_end = True
+
+    def _submit(self, frame: Frame | None) -> None:
+        if frame is not None:
+            self._queue.put(self._pool.submit(self._look, frame))
+
+
+class _Lag:
+    """How far the reading is behind the wall clock, against the best that it has been."""
+
+    def __init__(self, max_lag_s: float | None) -> None:
+        self._max_lag_s = math.inf if max_lag_s is None else max_lag_s
+        self._least_s = math.inf
+
+    def too_long(self, time_s: float) -> bool:
+        lag_s = time.monotonic() - time_s
+        self._least_s = min(self._least_s, lag_s)
+        return lag_s - self._least_s > self._max_lag_s

@@ -1,0 +1,74 @@
+"""Brings the files beside a folder store's database up to date."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from threading import Event
+
+from roadsight.passages import Passage
+from roadsight.pipeline.cameras import CameraRun, Visit
+from roadsight.report.output import mot_path, video_path
+from roadsight.report.page import Report
+from roadsight.report.tables import write_passages, write_tracks
+from roadsight.report.video import write_video
+from roadsight.store import FolderStore
+from roadsight.video.frame import Frame
+
+log = logging.getLogger(__name__)
+
+REPORT_FILE = "report.html"
+PASSAGES_FILE = "passages.jsonl"
+
+
+def write_overview(store: FolderStore) -> dict[str, tuple[int, int]]:
+    """Returns the number of passages and of crossings, by recording."""
+    report = Report(store.recordings())
+    tallies: dict[str, tuple[int, int]] = {}
+
+    def reported() -> Iterator[Passage]:
+        for passage in store.passages():
+            report.add(passage)
+            passages, crossings = tallies.get(passage.recording, (0, 0))
+            tallies[passage.recording] = (
+                passages + 1,
+                crossings + len(passage.crossings),
+            )
+            yield passage
+
+    write_passages(store.folder / PASSAGES_FILE, reported())
+    report.write(store.folder / REPORT_FILE)
+    return tallies
+
+
+def write_camera_files(
+    store: FolderStore, run: CameraRun, mot: bool, video: bool, stop: Event
+) -> None:
+    """The MOT file and the video of the footage that this run was given."""
+    camera = run.camera
+    tracks_file = mot_path(store.folder, camera.id)
+    video_file = video_path(store.folder, camera.id)
+    if run.replaced:
+        # They show other passages, and maybe what is now to be blanked.
+        tracks_file.unlink(missing_ok=True)
+        video_file.unlink(missing_ok=True)
+    visits = [visit for visit in run.visits if visit.analysed or visit.footage]
+    if (mot or video) and len(visits) < len(run.visits):
+        log.warning("%s: --mot and --video need all of a recording's files", camera.id)
+    if mot and visits:
+        timed = ((visit.recording, _frame_times_s(visit)) for visit in visits)
+        write_tracks(tracks_file, store, timed)
+    seen = [
+        (visit.recording, visit.footage)
+        for visit in visits
+        if visit.footage and visit.recording.size != (0, 0)
+    ]
+    if video and camera.keep != "pictures":
+        log.warning("%s: no video is written with `keep: %s`", camera.id, camera.keep)
+    elif video and seen and not stop.is_set():
+        log.info("%s: writing %s", camera.id, video_file)
+        write_video(video_file, store, camera, seen, stop)
+
+
+def _frame_times_s(visit: Visit) -> Sequence[float]:
+    if visit.analysed or visit.footage is None:
+        return visit.frame_times_s
+    return [each.time_s for each in visit.footage.frames() if isinstance(each, Frame)]

@@ -5,6 +5,10 @@ import numpy as np
 from roadsight.records import Array, Crop
 from roadsight.tracking.settings import TrackerSettings
 
+_MARGINS = (-0.25, 0.3)
+"""Beyond these, a cosine proves no more: a vehicle that turns looks like another,
+and lookalikes exist."""
+
 
 def crop_weight(crop: Crop, settings: TrackerSettings) -> float:
     """From 0 to 1: small and half-hidden crops say little."""
@@ -16,8 +20,7 @@ def crop_weight(crop: Crop, settings: TrackerSettings) -> float:
 def likeness_evidence(
     cosines: Array, weights: Array, settings: TrackerSettings
 ) -> Array:
-    """Log-odds of one vehicle. Lookalikes exist, so likeness proves less than
-    unlikeness disproves."""
-    margins = np.minimum(cosines - settings.neutral_cosine, 0.25)
+    """Log-odds of one vehicle."""
+    margins = np.clip(cosines - settings.neutral_cosine, *_MARGINS)
     evidence: Array = settings.appearance_weight * margins * np.minimum(weights, 1)
     return evidence

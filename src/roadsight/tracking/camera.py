@@ -12,11 +12,12 @@ from roadsight.tracking.track import Track
 
 _LEAST_WITNESSES = 2
 _SHIFTS_TRIED = 16
+_STILL = np.eye(2, 3)
 
 
 def follow_camera(tracks: Sequence[Track], affine: Array) -> None:
     """Moves all that `tracks` remember by a (2, 3) map of the picture."""
-    if not tracks or not np.isfinite(affine).all():
+    if not tracks or (affine == _STILL).all() or not np.isfinite(affine).all():
         return
     # Mapping two corners would shear a box under rotation: turn only its centre.
     linear = affine[:, :2]

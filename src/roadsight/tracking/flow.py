@@ -40,6 +40,6 @@ class Flow:
         velocities = weights @ seen / totals[:, None]
         spreads = (weights[:, None] * seen.T) @ seen + self._doubt * unknown
         spreads /= totals[:, None, None]
-        # Half of the mean stays in the spread: this vehicle may be faster or slower.
+        # Some of the mean stays in the spread: this vehicle may be faster or slower.
         spreads -= 0.9 * velocities[:, :, None] * velocities[:, None]
         return velocities, spreads + 0.03 * unknown

@@ -8,6 +8,9 @@ from roadsight.tracking.course import STANDING_AFTER_S, Box, Course
 from roadsight.tracking.settings import TrackerSettings
 
 _AVERAGED_CROPS = 8.0
+_ALIKE_WITHIN_S = 0.2
+"""Frames this close repeat each other's errors; those further apart prove more."""
+_MOST_WEIGHT = 2.0
 
 
 @dataclass(slots=True)
@@ -15,6 +18,8 @@ class Held:
     """A detection that waits for its track's id."""
 
     time_s: float
+    """On the tracker's clock, which stops while the picture is frozen."""
+    frame_time_s: float
     xyxy: Box
     score: float
     class_id: int
@@ -24,7 +29,7 @@ class Held:
 
     def released(self, track_id: int) -> Sighting:
         return Sighting(
-            track_id, self.time_s, self.xyxy, self.score, self.class_id, self.crop
+            track_id, self.frame_time_s, self.xyxy, self.score, self.class_id, self.crop
         )
 
 
@@ -60,9 +65,12 @@ class Track:
         """How long it had stood when last seen."""
         return self.seen_s - self.course.arrived_s
 
-    def hold(self, held: Held, settings: TrackerSettings) -> None:
+    def hold(self, held: Held, interval_s: float, settings: TrackerSettings) -> None:
+        """`interval_s` is the time since the frame before."""
         self.held.append(held)
         gain = _log_odds(held.score) - _log_odds(settings.neutral_score)
+        if self.hits > 1:
+            gain *= min(max(interval_s / _ALIKE_WITHIN_S, 1), _MOST_WEIGHT)
         self.evidence = max(self.evidence + gain, 0.0)
         self.best_score = max(self.best_score, held.score)
 

@@ -14,6 +14,7 @@ from roadsight.tracking.course import Course
 from roadsight.tracking.flow import Flow
 from roadsight.tracking.gluing import glue
 from roadsight.tracking.motion import Forecast, MotionModel
+from roadsight.tracking.pieces import join_pieces
 from roadsight.tracking.screening import parts_of_long_vehicles, screened
 from roadsight.tracking.settings import TrackerSettings
 from roadsight.tracking.track import Held, Track
@@ -38,7 +39,7 @@ class Tracker:
     """Follows the vehicles of one camera. Deterministic, and picklable between calls.
 
     A detection is released by the first update that is `max_delay_s` or more after it,
-    or sooner, or never. Ids count from 1, and each ends exactly once.
+    not counting pauses; or sooner, or never. Ids count from 1, and each ends once.
     """
 
     def __init__(
@@ -48,31 +49,34 @@ class Tracker:
         self._motion = MotionModel(width, height, settings)
         self._flow = Flow(settings.flow_doubt)
         self._tracks: list[Track] = []
-        self._time_s = -math.inf
-        self._learned_s = -math.inf
+        self._frame_time_s = -math.inf
+        self._paused_s = 0.0
+        self._time_s = self._previous_s = self._learned_s = -math.inf
         self._last_id = 0
 
     def update(self, frame: AnalysedFrame) -> TrackerOutput:
         """A frame that is no later than the last one is ignored."""
         output = TrackerOutput([], [])
-        if not self._time_s < frame.time_s < math.inf:
+        if not self._frame_time_s < frame.time_s < math.inf:
             return output
-        previous_s, self._time_s = self._time_s, frame.time_s
+        self._advance(frame)
         if frame.camera_motion is not None:
             follow_camera(self._tracks, frame.camera_motion)
-        active = self._age(previous_s)
+        active = self._age()
         found, crops, overlaps = screened(frame, self._settings.duplicate_iou)
 
         fresh = found.scores >= self._settings.high_score
         if active and len(found):
             measured = frame.camera_motion is not None
-            forecast, fits = self._forecast(active, found.xyxy, previous_s, measured)
+            forecast, fits = self._forecast(active, found.xyxy, measured)
             rows, columns = associate(
-                fits, active, found.scores, crops, previous_s, self._settings
+                fits, active, found.scores, crops, self._previous_s, self._settings
             )
+            xyxy, pieces = join_pieces(forecast, rows, columns, found.xyxy)
+            found = Detections(xyxy, found.scores, found.class_ids)
             seen = self._continue(active, forecast, rows, found.xyxy[columns])
             taken = self._record(seen, columns.tolist(), found, crops, output)
-            fresh[taken] = False
+            fresh[taken + pieces] = False
             if fresh.any():
                 class_ids = np.array([track.class_id for track in active])
                 fresh &= (overlaps[taken] < self._settings.birth_iou).all(axis=0)
@@ -80,7 +84,7 @@ class Tracker:
         if fresh.any():
             started = self._start(found[fresh])
             self._record(started, np.flatnonzero(fresh).tolist(), found, crops, output)
-        self._decide(frame.time_s - self._settings.decide_after_s, output)
+        self._decide(self._time_s - self._settings.decide_after_s, output)
         self._expire(output)
         return output
 
@@ -90,12 +94,20 @@ class Tracker:
         self._decide(math.inf, output)
         output.ended.extend(track.id for track in self._tracks if track.id is not None)
         self._tracks = []
-        self._time_s = self._learned_s = -math.inf
+        self._frame_time_s = self._time_s = self._learned_s = -math.inf
         return output
 
-    def _age(self, previous_s: float) -> list[Track]:
+    def _advance(self, frame: AnalysedFrame) -> None:
+        """Moves the tracker's clock on. It leaves out pauses, as the vehicles did."""
+        # Some of a pause may have come as frames, and then has already been counted.
+        if 0 < frame.paused_s < frame.time_s - self._frame_time_s:
+            self._paused_s += frame.paused_s
+        self._frame_time_s = frame.time_s
+        self._previous_s, self._time_s = self._time_s, frame.time_s - self._paused_s
+
+    def _age(self) -> list[Track]:
         """Returns the tracks that still compete for boxes."""
-        settings = self._settings
+        settings, previous_s = self._settings, self._previous_s
         elapsed_s = min(self._time_s - previous_s, settings.max_hidden_s)
         since_s = min(previous_s, self._time_s - settings.coast_s)
         since_s = max(since_s, self._time_s - settings.max_hidden_s)
@@ -105,7 +117,7 @@ class Tracker:
         return [track for track in self._tracks if not track.lost]
 
     def _forecast(
-        self, active: list[Track], xyxy: Array, previous_s: float, measured: bool
+        self, active: list[Track], xyxy: Array, measured: bool
     ) -> tuple[Forecast, Array]:
         """Also each box's fit to each track. Unless the camera's motion was
         `measured`, it is estimated here."""
@@ -122,11 +134,11 @@ class Tracker:
         fits[~inside] = -math.inf
         if not measured:
             settled = np.array([track.hits >= _SETTLED_HITS for track in active])
-            witnesses = np.flatnonzero(settled & inside & (seen_s == previous_s))
+            witnesses = np.flatnonzero(settled & inside & (seen_s == self._previous_s))
             shift = estimate_camera(forecast, fits, witnesses, xyxy, self._settings)
             if shift is not None:
                 follow_camera(self._tracks, shift)
-                return self._forecast(active, xyxy, previous_s, measured=True)
+                return self._forecast(active, xyxy, measured=True)
         return forecast, fits
 
     def _continue(
@@ -161,7 +173,7 @@ class Tracker:
         output: TrackerOutput,
     ) -> list[int]:
         """Gives each track the detection in its row. Returns the rows accepted."""
-        settings, time_s = self._settings, self._time_s
+        settings, time_s, shown_s = self._settings, self._time_s, self._frame_time_s
         corners, scores = found.xyxy.tolist(), found.scores.tolist()
         class_ids = found.class_ids.tolist()
         cut = self._motion.cut_edges(found.xyxy).any(axis=1).tolist()
@@ -178,9 +190,10 @@ class Tracker:
             if (crop := crops.get(row)) is not None:
                 track.add_descriptor(crop.descriptor, crop_weight(crop, settings))
             if track.id is None:
-                track.hold(Held(time_s, xyxy, score, class_id, crop, xyxy), settings)
+                held = Held(time_s, shown_s, xyxy, score, class_id, crop, xyxy)
+                track.hold(held, time_s - self._previous_s, settings)
             else:
-                sighting = Sighting(track.id, time_s, xyxy, score, class_id, crop)
+                sighting = Sighting(track.id, shown_s, xyxy, score, class_id, crop)
                 output.sightings.append(sighting)
         return taken
 

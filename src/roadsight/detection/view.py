@@ -34,7 +34,7 @@ class FreezeWatch:
     _EQUAL_WITHIN = 2
     _STILL_EQUAL_WITHIN = 12
     """An encoder goes on refining a frozen picture, and renews it at each keyframe."""
-    _MOVING_CHANGE = 12
+    _MOVING_CHANGE, _MOVING_SHARE = 16, 0.15
 
     def __init__(self, width: int, height: int) -> None:
         self._size = np.array([width, height] * 2)
@@ -84,8 +84,8 @@ class FreezeWatch:
     def _any_changed(self, change: Array, vehicles: Array) -> bool:
         cells = vehicles / self._size * (change.shape[::-1] * 2)
         return any(
-            cv2.mean(change[top : bottom + 1, left : right + 1])[0]
-            > self._MOVING_CHANGE
+            (change[top : bottom + 1, left : right + 1] > self._MOVING_CHANGE).mean()
+            > self._MOVING_SHARE
             for left, top, right, bottom in cells.astype(int).tolist()
         )
 

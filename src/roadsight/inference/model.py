@@ -6,6 +6,7 @@ import importlib.util
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -59,6 +60,12 @@ def load_model(path: Path, runtime: Runtime = "auto") -> Model:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror}") from error
+    return _loaded(path.absolute(), digest, runtime)
+
+
+@lru_cache(maxsize=8)
+def _loaded(path: Path, digest: str, runtime: Runtime) -> Model:
+    """Compiling a graph takes a hundred times as long as running it."""
     backend = importlib.import_module(f"roadsight.inference.{runtime}_session")
     try:
         session = backend.open_session(path)

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -92,7 +92,7 @@ def plan_files(camera: Camera, sources: Sequence[str], zone: tzinfo) -> Plan:
         except InputError as error:
             result.problems.append(str(error))
     paths = sorted(set(paths), key=natural_order)
-    videos = _probed([path for path in paths if not _is_picture(path)], result)
+    videos = _probed([path for path in paths if not _is_picture(path)], pattern, result)
     if videos:
         timeline = plan(videos, start, pattern)
         result.recordings += timeline.recordings
@@ -107,7 +107,10 @@ def plan_files(camera: Camera, sources: Sequence[str], zone: tzinfo) -> Plan:
     return result
 
 
-def _probed(paths: Sequence[Path], result: Plan) -> list[VideoFile]:
+def _probed(
+    paths: Sequence[Path], pattern: NamePattern | None, result: Plan
+) -> list[VideoFile]:
+    """Without copies, unless their names give them other times."""
     videos: dict[str, VideoFile] = {}
     for path in paths:
         try:
@@ -115,6 +118,10 @@ def _probed(paths: Sequence[Path], result: Plan) -> list[VideoFile]:
         except InputError as error:
             result.problems.append(str(error))
             continue
+        part, first = video.part, videos.get(video.part.digest)
+        time = pattern and pattern.time_in(path.name)
+        if first and pattern and time != pattern.time_in(first.path.name):
+            video = replace(video, part=replace(part, digest=f"{part.digest}/{time}"))
         first = videos.setdefault(video.part.digest, video)
         if first is not video:
             result.notes.append(f"{path.name} is a copy of {first.path.name}: left out")

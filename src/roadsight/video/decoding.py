@@ -23,15 +23,15 @@ def video_stream(container: InputContainer, name: str) -> VideoStream:
     streams = [
         stream
         for stream in container.streams.video
-        if stream.codec_context is not None
+        if stream.cctx is not None
         and not stream.disposition & Disposition.attached_pic
-        and stream.codec_context.name not in _TEXT_ART_CODECS
+        and stream.cctx.name not in _TEXT_ART_CODECS
     ]
     if not streams:
         raise InputError(f"{name}: holds no video that can be decoded")
-    stream = max(streams, key=lambda each: each.width * each.height)
-    if max(stream.width, stream.height) > MAX_SIDE_PX:
-        size = f"{stream.width}x{stream.height}"
+    stream = max(streams, key=lambda each: each.cctx.width * each.cctx.height)
+    if max(stream.cctx.width, stream.cctx.height) > MAX_SIDE_PX:
+        size = f"{stream.cctx.width}x{stream.cctx.height}"
         raise InputError(
             f"{name}: {size} is over the limit of {MAX_SIDE_PX} pixels a side"
         )
@@ -47,8 +47,8 @@ class Decoder:
         self._name = name
         self._stream = video_stream(container, name)
         # The detector needs the other cores, and each thread holds frames in memory.
-        self._stream.thread_type = "AUTO"
-        self._stream.thread_count = min(4, max(1, (os.cpu_count() or 1) // 2))
+        self._stream.cctx.thread_type = "AUTO"
+        self._stream.cctx.thread_count = min(4, max(1, (os.cpu_count() or 1) // 2))
         self._losses: list[str] = []
         self.packets = 0
         self.last_stamp: float | None = None

@@ -17,11 +17,42 @@ from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame
 
 VIDEO_SUFFIXES = frozenset(
-    [".264", ".265", ".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".hevc", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".ts", ".vob", ".webm", ".wmv"]
+    [
+        ".264",
+        ".265",
+        ".3gp",
+        ".asf",
+        ".avi",
+        ".dav",
+        ".flv",
+        ".h264",
+        ".h265",
+        ".hevc",
+        ".m2ts",
+        ".m4v",
+        ".mjpeg",
+        ".mjpg",
+        ".mkv",
+        ".mov",
+        ".mp4",
+        ".mpeg",
+        ".mpg",
+        ".mts",
+        ".mxf",
+        ".ogv",
+        ".ts",
+        ".vob",
+        ".webm",
+        ".wmv",
+    ]
 )
 _UNSET_CLOCK_UNTIL = datetime(2001, 1, 2, tzinfo=UTC)
 """A camera whose clock was never set starts in 1904, 1970 or 2000."""
 _SHORTFALL_S = 1.0
+_OPTIONS = {
+    "protocol_whitelist": "file",  # A playlist that poses as a video stays offline.
+    "fflags": "-genpts",  # Its guesses put the B-frames of an AVI out of order.
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +69,7 @@ def _opened(path: Path) -> Iterator[InputContainer]:
     try:
         if not path.stat().st_size:
             raise InputError(f"{path}: the file is empty")
-        # A playlist that poses as a video must not reach the network.
-        container = av.open(path, options={"protocol_whitelist": "file"})
+        container = av.open(path, container_options=_OPTIONS)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except av.FFmpegError as error:
@@ -118,7 +148,9 @@ def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
     try:
         with _opened(file.path) as container:
             decoder = Decoder(container, str(file.path))
-            yield from decoder.frames(clock)
+            # An AVI's stamps are those of decoding, which runs ahead of showing.
+            is_avi = container.format.name == "avi"
+            yield from decoder.frames(clock, from_first_frame=is_avi)
             # Without a count of frames, a longer sound track looks like lost video.
             unsure = not decoder.stated_packets and bool(container.streams.audio)
             cut_off = (

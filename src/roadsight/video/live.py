@@ -33,6 +33,9 @@ _OPTIONS = {
     "rtsp_transport": "tcp",
     "allowed_media_types": "video",
     "live_start_index": "-1",
+    # The first frame is dated when it is read, so it must not wait behind a long probe.
+    "fpsprobesize": "0",
+    "analyzeduration": "500000",
 }
 
 
@@ -43,7 +46,9 @@ def is_address(source: str) -> bool:
 def redacted(address: str) -> str:
     """Without the login and the query, either of which may be a secret."""
     scheme, _, rest = address.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+    login, _, place = rest.rpartition("@")
+    # An @ after a ? may end a login or be part of a query, so neither side is safe.
+    return f"{scheme}://{'camera' if '?' in login else place.partition('?')[0]}"
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class Stream:
         self.name = redacted(address)
         if self.name.partition("://")[0].lower() not in SCHEMES:
             raise InputError(f"{self.name}: the scheme is none of {', '.join(SCHEMES)}")
-        self._hls = self.name.lower().endswith(".m3u8")
+        self._hls = ".m3u8" in address.lower()
         self.problem = f"{self.name}: no answer"
         """Why it is not connected."""
 

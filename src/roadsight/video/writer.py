@@ -37,11 +37,11 @@ class VideoWriter:
         )
         # 4:2:0, the only layout that every browser plays, needs even sides.
         self._size = (width + width % 2, height + height % 2)
-        self._stream.width, self._stream.height = self._size
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.time_base = TIME_BASE
-        self._stream.codec_context.colorspace = 6  # BT.601, as OpenCV converts
-        self._stream.thread_type = "AUTO"
+        self._stream.cctx.width, self._stream.cctx.height = self._size
+        self._stream.cctx.pix_fmt = "yuv420p"
+        self._stream.cctx.time_base = TIME_BASE
+        self._stream.cctx.colorspace = 6  # BT.601, as OpenCV converts
+        self._stream.cctx.thread_type = "AUTO"
         self._frame_ticks = round(1 / (fps * TIME_BASE))
         self._last_pts = -self._frame_ticks
 

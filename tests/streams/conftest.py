@@ -1,0 +1,1 @@
+from tests.streams.camera import port  # noqa: F401

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from roadsight import VehicleFinder, boxes
+from roadsight.detection.detr import DETR, DetrDetector
+from roadsight.detection.heatmap import decode
+from roadsight.detection.labels import LabelledPicture
+from roadsight.inference import load_model
+from roadsight.simulation import Renderer, scripted, write_stills
+from roadsight.training.detector.loss import targets
+from roadsight.training.detector.teacher import merged
+from roadsight.training.loop import Schedule, fit
+from roadsight.video.frame import StillFrame
+
+
+def test_targets_decode_to_the_labels():
+    xyxy = np.array([[10, 20, 130, 90], [200, 30, 214, 41.0]])
+    maps = targets(xyxy, np.eye(6, dtype=bool)[[3, 0]], 128, 256)
+    logits = np.where(maps["heat"] == 1, 5.0, -5.0)[None]
+    sides = np.log(np.maximum(maps["sides"] + 0.5, 1e-6))
+    found = decode(
+        logits, *(each.transpose(2, 0, 1) for each in (sides, maps["allowed"])), 0.5
+    )
+    best = boxes.iou(xyxy, found.xyxy).argmax(axis=1)
+    np.testing.assert_allclose(found.xyxy[best], xyxy, atol=0.01)
+    assert found.class_ids[best].tolist() == [3, 0]
+
+
+def test_teacher_adds_only_what_the_labels_lack():
+    labelled = LabelledPicture(
+        None, np.array([[0, 0, 0.4, 0.4]]), np.eye(6, dtype=bool)[:1]
+    )
+    rows = np.array(
+        [[0, 0, 0.41, 0.4, 0.9], [0.5, 0.5, 0.8, 0.8, 0.9], [0.9, 0.9, 1, 1, 0.3]]
+    )
+    taught = merged(labelled, rows, 0.5, "truck")
+    assert [np.flatnonzero(each).tolist() for each in taught.classes] == [[0], [3], []]
+
+
+def test_run_that_is_broken_off_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("roadsight.training.loop.CHECKPOINT_EVERY_S", 0)
+
+    def trained(folder, breaks_at=None):
+        def make_batch(step):
+            if step == breaks_at:
+                raise KeyboardInterrupt
+            seen.append(step)
+            return {"x": torch.full((2, 3), float(step))}
+
+        def losses(net, batch):
+            return {"square": net(batch["x"]).float().square().mean()}
+
+        torch.manual_seed(0)
+        net, seen = torch.nn.Linear(3, 1), []
+        fit(net, make_batch, losses, Schedule(steps=8, warm_up_steps=2), folder)
+        return net.weight, seen
+
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path / "broken", breaks_at=5)
+    resumed, seen = trained(tmp_path / "broken")
+    assert seen == [5, 6, 7]
+    assert torch.equal(resumed, trained(tmp_path / "whole")[0])
+
+
+def test_trained_detector_is_exported_with_its_card_and_runs(tmp_path):
+    write_stills(tmp_path / "set", 8, width=512, height=288)
+    command = [
+        "train",
+        "detector",
+        "set",
+        "--validation",
+        "set",
+        "--out",
+        "run",
+        "--steps",
+        "4",
+    ]
+    subprocess.run(
+        [sys.executable, "-m", "roadsight", *command], cwd=tmp_path, check=True
+    )
+    assert "4 steps" in (tmp_path / "run/detector.md").read_text()
+    finder = VehicleFinder(detector=tmp_path / "run/detector.onnx")
+    assert finder.evaluate(tmp_path / "set").ap50_near > 70
+
+
+@pytest.mark.parametrize("runtime", ["auto", "onnxruntime"])
+def test_detr_runs_from_the_hubs_weights(runtime):
+    scene = scripted.waiting_on_line(5, width=640, height=360)
+    sightings = scene.sightings(5)
+    picture, truth = Renderer(scene).frame(5, sightings), np.array([sightings[0].xyxy])
+    alone = DetrDetector(load_model(DETR.fetch(), runtime))(StillFrame(picture), 0.7)
+    joined = VehicleFinder("accurate", runtime=runtime).detect(picture).detections
+    for found in (alone, joined):
+        assert boxes.iou(truth, found.xyxy[:1]).max() > 0.75

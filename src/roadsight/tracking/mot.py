@@ -22,6 +22,7 @@ _HEADINGS = re.compile(
 )
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _LARGEST = 1e9
+_MOT_COLUMN_COUNT = 10
 
 
 class SequenceInfo(BaseModel, frozen=True, allow_inf_nan=False):
@@ -86,14 +87,17 @@ def read_mot(path: Path, frame_count: int | None = None) -> Array:
     """Rows in order of frame. Columns after the seventh are left out, and a file of
     six columns gets a score of 1."""
     rows: list[list[float]] = []
+    first_length = 0
     for number, line in enumerate(read_text(path).splitlines(), 1):
         cells = _cells(line)
-        if not cells or cells[0].startswith("#"):
+        if not cells or cells[0].startswith(("#", "sep=")):
             continue
         if _HEADINGS.fullmatch(",".join(cells).casefold()):
             continue
+        first_length = first_length or len(cells)
         try:
-            rows.append(_row(cells, len(rows[0]) if rows else 0, frame_count))
+            _check_length(cells, first_length)
+            rows.append(_row(cells[: len(_COLUMNS)], frame_count))
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
     table = np.ones((len(rows), len(_COLUMNS)))
@@ -121,24 +125,34 @@ def write_mot(path: Path, rows: Array) -> None:
 def _cells(line: str) -> list[str]:
     line = line.strip()
     separator = next((mark for mark in ";\t," if mark in line), None)
+    if separator == ";" and "." not in line:  # A spreadsheet with decimal commas.
+        line = line.replace(",", ".")
     cells = [cell.strip().strip('"') for cell in line.split(separator)]
     while cells and not cells[-1]:
         cells.pop()
     return cells
 
 
-def _row(cells: list[str], first_length: int, frame_count: int | None) -> list[float]:
-    cells = cells[: len(_COLUMNS)]
-    if len(cells) < max(6, first_length):
+def _check_length(cells: list[str], first_length: int) -> None:
+    """A comma inside a number would shift every column after it."""
+    if len(cells) < 6:
         raise ValueError(f"expected {_LAYOUT}, found {','.join(cells)!r:.60}")
+    if len(cells) != first_length:
+        raise ValueError(
+            f"{len(cells)} columns, but the first row has {first_length}: "
+            "a value is missing, or a number holds a comma"
+        )
+    if len(cells) > _MOT_COLUMN_COUNT and not any("." in cell for cell in cells):
+        raise ValueError(f"{len(cells)} columns: write decimals as 12.5, not 12,5")
+
+
+def _row(cells: list[str], frame_count: int | None) -> list[float]:
     for name, cell in zip(_COLUMNS, cells, strict=False):
         if not _NUMBER.fullmatch(cell) or abs(float(cell)) > _LARGEST:
             raise ValueError(
                 f"{name} = {cell!r:.30}: expected a number such as 12.5, "
                 f"in rows of {_LAYOUT}"
             )
-    if 0 < first_length < len(cells):
-        raise ValueError("has a score, though the first row has none")
     row = [float(cell) for cell in cells]
     frame, track_id, _, _, width, height = row[:6]
     if not frame.is_integer() or frame < 1:

@@ -8,7 +8,7 @@ from roadsight import boxes
 from roadsight.records import Array
 from roadsight.tracking.motion import Forecast, sides
 from roadsight.tracking.settings import TrackerSettings
-from roadsight.tracking.track import Track
+from roadsight.tracking.track import Fix, Track
 
 _LEAST_WITNESSES = 2
 _SHIFTS_TRIED = 16
@@ -21,19 +21,24 @@ def follow_camera(tracks: Sequence[Track], affine: Array) -> None:
         return
     # Mapping two corners would shear a box under rotation: turn only its centre.
     linear = affine[:, :2]
-    zoom = np.sqrt(abs(np.linalg.det(linear))) * np.eye(2)
+    area_scale = abs(float(np.linalg.det(linear)))
+    zoom = np.sqrt(area_scale) * np.eye(2)
     edges = np.empty((4, 4))
     edges[:2, :2] = edges[2:, 2:] = (linear + zoom).T / 2
     edges[:2, 2:] = edges[2:, :2] = (linear - zoom).T / 2
     offset = affine[[0, 1, 0, 1], 2]
 
-    means = np.array([track.mean for track in tracks]).reshape(-1, 2, 4) @ edges
+    states: list[Track | Fix] = [
+        *tracks,
+        *(each.whole for each in tracks if each.whole),
+    ]
+    means = np.array([state.mean for state in states]).reshape(-1, 2, 4) @ edges
     means[:, 0] += offset
+    for state, mean in zip(states, means.reshape(-1, 8), strict=True):
+        state.mean, state.area = mean, state.area * area_scale
     places = np.array([track.course.place for track in tracks]) @ edges + offset
-    for track, mean, place in zip(
-        tracks, means.reshape(-1, 8), places.tolist(), strict=True
-    ):
-        track.mean, track.course.place = mean, tuple(place)
+    for track, place in zip(tracks, places.tolist(), strict=True):
+        track.course.place = tuple(place)
     waiting = [held for track in tracks for held in track.held]
     if waiting:
         moved = np.array([held.steady_xyxy for held in waiting]) @ edges + offset

@@ -12,13 +12,18 @@ from roadsight.tracking.association import best_pairs
 from roadsight.tracking.course import STANDING_AFTER_S
 from roadsight.tracking.motion import OUTWARDS, MotionModel, sides, sizes
 from roadsight.tracking.settings import TrackerSettings
-from roadsight.tracking.track import Track
+from roadsight.tracking.track import Held, Track
 
 _COMPARED_BOXES = 4
 _NEVER = -1e3
 _HOPELESS = 8.0
 """Nats short of the threshold, at the first box, that nothing later can make up."""
 _LEAST_INSIDE = 0.3
+_WHOLE_ABOVE = 0.85
+_EMERGING_BELOW = 0.6
+"""These two are shares of a new track's largest box."""
+_BEHIND_EVIDENCE = 2.5
+"""That one vehicle was seen to go behind something, and one to come out."""
 _SAME_PLACE_EVIDENCE = 4.0
 _MAY_REVERSE_AFTER_S = 5.0
 _SURE_DEVIATIONS = 2.5
@@ -70,17 +75,23 @@ def _moved_on(
     new: Track, lost: Sequence[Track], motion: MotionModel, settings: TrackerSettings
 ) -> Array:
     """Log-odds of the new track's boxes as each lost one's, against as a stranger's."""
-    picks = np.linspace(0, len(new.held) - 1, min(len(new.held), _COMPARED_BOXES))
-    first, *later = (new.held[round(pick)] for pick in picks.tolist())
+    clear = _once_emerged(new.held, motion)
+    picks = np.linspace(0, len(clear) - 1, min(len(clear), _COMPARED_BOXES))
+    first, *later = (clear[round(pick)] for pick in picks.tolist())
     xyxy = np.array([first.steady_xyxy])
-    gaps_s = first.time_s - np.array([old.seen_s for old in lost])
+    gaps_s = new.held[0].time_s - np.array([old.seen_s for old in lost])
+    fixes = [old.last_fix() for old in lost]
+    elapsed_s = first.time_s - np.array([fix.time_s for fix in fixes])
     forecast = motion.forecast(
-        np.array([old.mean for old in lost]),
-        np.array([old.covariance for old in lost]),
-        np.minimum(gaps_s, settings.max_hidden_s),
+        np.array([fix.mean for fix in fixes]),
+        np.array([fix.covariance for fix in fixes]),
+        np.minimum(elapsed_s, 2 * settings.max_hidden_s),
         np.full(len(lost), first.score),
     )
     evidence = forecast.fit(xyxy)[:, 0]
+    if len(clear) < len(new.held):
+        went_behind = [fix is old.whole for fix, old in zip(fixes, lost, strict=True)]
+        evidence += _BEHIND_EVIDENCE * np.array(went_behind)
     rows = np.flatnonzero(
         (
             boxes.areas(forecast.xyxy)
@@ -111,6 +122,16 @@ def _moved_on(
         means, covariances = motion.correct(forecast, everyone, xyxy)
         time_s = held.time_s
     return odds
+
+
+def _once_emerged(held: list[Held], motion: MotionModel) -> list[Held]:
+    """Leaves out the first boxes of a vehicle that comes from behind something. Those
+    at the picture's edge stay: they show that it came from outside."""
+    xyxy = np.array([each.xyxy for each in held])
+    areas = boxes.areas(xyxy)
+    if motion.cut_edges(xyxy[0]).any() or areas[0] >= _EMERGING_BELOW * areas.max():
+        return held
+    return held[np.argmax(areas >= _WHOLE_ABOVE * areas.max()) :]
 
 
 def _stayed(new: Track, lost: Sequence[Track], settings: TrackerSettings) -> Array:

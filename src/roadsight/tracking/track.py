@@ -11,6 +11,9 @@ _AVERAGED_CROPS = 8.0
 _ALIKE_WITHIN_S = 0.2
 """Frames this close repeat each other's errors; those further apart prove more."""
 _MOST_WEIGHT = 2.0
+_SHRINKING_PER_S = 0.2
+_COVERED_BELOW = 0.75
+"""A box with under this share of its vehicle's area is taken to be partly covered."""
 
 
 @dataclass(slots=True)
@@ -33,6 +36,21 @@ class Held:
         )
 
 
+@dataclass(slots=True)
+class Fix:
+    """The motion model's state at one sighting."""
+
+    time_s: float
+    mean: Array
+    covariance: Array
+    area: float
+    """Of the detection."""
+
+    def least_area(self, time_s: float) -> float:
+        """A later box that is smaller than this has shrunk too fast for distance."""
+        return self.area * math.exp(_SHRINKING_PER_S * (self.time_s - time_s))
+
+
 @dataclass(slots=True, eq=False)
 class Track:
     """Its size does not grow with its age."""
@@ -43,8 +61,9 @@ class Track:
     course: Course
     seen_s: float
     score: float = 0.0
+    area: float = 0.0
     class_id: int = 0
-    """Like `score`, that of its latest box."""
+    """Like `score` and `area`, that of its latest box."""
     hits: int = 0
     id: int | None = None
     """None until it is confirmed and its gluing is decided."""
@@ -59,11 +78,31 @@ class Track:
     descriptor: Array | None = None
     """Unit vector: the average of its latest crops."""
     descriptor_weight: float = 0.0
+    whole: Fix | None = None
+    """The last sighting before its box began to shrink."""
 
     @property
     def stood_s(self) -> float:
         """How long it had stood when last seen."""
         return self.seen_s - self.course.arrived_s
+
+    def see(self, time_s: float, xyxy: Box, score: float, class_id: int) -> None:
+        """Takes the box that `mean` and `covariance` were just corrected by."""
+        self.seen_s, self.unseen_s = time_s, 0.0
+        self.score, self.class_id = score, class_id
+        self.hits += 1
+        self.area = (xyxy[2] - xyxy[0]) * (xyxy[3] - xyxy[1])
+        if self.whole is None or self.area >= self.whole.least_area(time_s):
+            self.whole = Fix(time_s, self.mean, self.covariance, self.area)
+
+    def last_fix(self) -> Fix:
+        """What to forecast from once it is lost. A box that slides behind a wall seems
+        to shrink and brake, so that part is left out."""
+        if self.whole and self.area < _COVERED_BELOW * self.whole.least_area(
+            self.seen_s
+        ):
+            return self.whole
+        return Fix(self.seen_s, self.mean, self.covariance, self.area)
 
     def hold(self, held: Held, interval_s: float, settings: TrackerSettings) -> None:
         """`interval_s` is the time since the frame before."""

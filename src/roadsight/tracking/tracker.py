@@ -176,17 +176,16 @@ class Tracker:
         settings, time_s, shown_s = self._settings, self._time_s, self._frame_time_s
         corners, scores = found.xyxy.tolist(), found.scores.tolist()
         class_ids = found.class_ids.tolist()
-        cut = self._motion.cut_edges(found.xyxy).any(axis=1).tolist()
+        cut = self._motion.cut_edges(found.xyxy).tolist()
         taken = []
         for track, row in zip(seen, rows, strict=True):
             xyxy, score, class_id = tuple(corners[row]), scores[row], class_ids[row]
-            if not track.course.follow(time_s, xyxy, cut[row], settings.standing_reach):
+            is_cut = any(cut[row])
+            if not track.course.follow(time_s, xyxy, is_cut, settings.standing_reach):
                 track.lost = True
                 continue
             taken.append(row)
-            track.seen_s, track.unseen_s = time_s, 0.0
-            track.score, track.class_id = score, class_id
-            track.hits += 1
+            track.see(time_s, xyxy, score, class_id)
             if (crop := crops.get(row)) is not None:
                 track.add_descriptor(crop.descriptor, crop_weight(crop, settings))
             if track.id is None:

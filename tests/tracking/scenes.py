@@ -1,15 +1,14 @@
 """Traffic with exact truth, and a detector with the usual faults, for fixed cameras."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from roadsight import boxes
 from roadsight.evaluation.tracks import TrackScores, score_rows
 from roadsight.records import AnalysedFrame, Array, Crop, Detections
-from roadsight.tracking import Tracker, TrackerSettings, mot_rows, read_mot
-from roadsight.tracking.mot import SequenceInfo, read_info, rows_by_frame
+from roadsight.tracking import Tracker, mot_rows
+from roadsight.tracking.mot import SequenceInfo, rows_by_frame
 
 WIDTH, HEIGHT = 1280, 720
 RATE_HZ = 15
@@ -17,10 +16,6 @@ SHAPES_M = np.array([[1.8, 1.45, 4.4], [2.0, 2.2, 5.4], [2.5, 3.6, 12.0]])
 
 Scene = tuple[Array, SequenceInfo]
 """MOT rows of the truth, with their picture's size and rate."""
-
-
-def labelled_clip(folder: Path) -> Scene:
-    return read_mot(folder / "gt.txt"), read_info(folder)
 
 
 def road(
@@ -31,7 +26,7 @@ def road(
     signal: bool = False,
     side_on: bool = False,
 ) -> Scene:
-    """Two dense lanes each way, from 9 m up. With `signal`, half of each 30 s is red."""
+    """Two dense lanes each way, from 9 m up. A `signal` is red for half of 30 s."""
     random = np.random.default_rng(seed)
     rows = []
     for lane, direction in enumerate([1, 1, -1, -1]):
@@ -139,17 +134,11 @@ def detected(
         )
 
 
-def scored(
-    scene: Scene,
-    frames: Iterable[AnalysedFrame],
-    step: int,
-    settings: TrackerSettings | None = None,
-) -> tuple[TrackScores, int]:
-    """The scores, and the number of tracks."""
+def scored(scene: Scene, frames: Iterable[AnalysedFrame], step: int) -> TrackScores:
     truth, info = scene
-    tracker = Tracker(info.width, info.height, settings or TrackerSettings())
+    tracker = Tracker(info.width, info.height)
     sightings = [each for frame in frames for each in tracker.update(frame).sightings]
     sightings += tracker.finish().sightings
     numbers = info.frames(step)
     rows = mot_rows(sightings, numbers, (numbers - 1) / info.frame_rate_hz)
-    return score_rows(truth, rows, info, step), len(np.unique(rows[:, 1]))
+    return score_rows(truth, rows, info, step)

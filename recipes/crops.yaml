@@ -1,42 +1,167 @@
+# The bundled crop net: a descriptor, a colour and a body type from one crop.
+#
+#     roadsight train attributes recipes/crops.yaml --out DIR
+#
+# Paths start from this file. src/roadsight/models/crops.md says where each set comes
+# from, and docs/attributes.md explains every key. In short:
+#   share       how often a set is drawn, relative to the others
+#   taught      how many of its vehicles the teacher gives a colour and a finer body type
+#   body_types  what its labels mean; the teacher chooses within `a|b`
+#   aspect      the true shape of pictures that were published stretched square
+
 sets:
-  - {path: ../datasets/reid/train.csv, layout: identities, share: 17, taught: 110, held_out: 0.14,
-     body_types: {car: car|pickup|van|minibus, truck: truck|pickup}}
-  - {path: ../datasets/body_type, layout: folders, share: 19, taught: 450, fill: 0.85}
-  - {path: ../datasets/axles/images, layout: folders, share: 1, taught: 50, max_vehicles: 200,
-     fill: 0.9, body_types: {images: truck}}
+  # The only real vehicles seen by two cameras, so they get a large share.
+  - path: ../datasets/reid/train.csv
+    layout: identities
+    share: 19
+    taught: 110
+    held_out: 0.14
+    body_types:
+      car: car|pickup|van|minibus
+      truck: truck|pickup
+
+  # Crops whose folders are named by body type.
+  - path: ../datasets/body_type
+    layout: folders
+    share: 15
+    taught: 450
+    fill: 0.85
+
+  # Trucks from the side.
+  - path: ../datasets/axles/images
+    layout: folders
+    share: 1
+    taught: 50
+    max_vehicles: 200
+    fill: 0.9
+    body_types:
+      images: truck
+
+  # Sharp photos from the kerb, where the teacher is at its best.
   - path: ../datasets/nepal
-    share: 16
+    share: 15
     taught: 1400
     min_size_px: 56
-    body_types: {car: car|pickup, taxi: sedan|hatchback, van: van|minivan|minibus,
-                 micro_bus: minibus|van, mini_truck: rigid_truck|pickup, school_bus: bus|minibus,
-                 ambulance: van|minibus|minivan|suv, transport_vehicle: truck|pickup|van,
-                 police_vehicle: vehicle, bike: motorcycle, scooter: motorcycle}
+    body_types:
+      car: car|pickup
+      taxi: sedan|hatchback
+      van: van|minivan|minibus
+      micro_bus: minibus|van
+      school_bus: bus|minibus
+      ambulance: van|minibus|minivan|suv
+      mini_truck: rigid_truck|pickup
+      truck: rigid_truck
+      transport_vehicle: truck|pickup|van
+      police_vehicle: vehicle
+      bike: motorcycle
+      scooter: motorcycle
+
+  # City cameras.
   - path: ../datasets/vietnam
     share: 17
     taught: 1300
     max_vehicles: 7000
     aspect: 1.6
-    body_types: {car: car|pickup|van, van: van|minibus|minivan, bus: bus|minibus, truck: truck|pickup,
-                 container_truck: articulated_truck, fire_engine: rigid_truck}
+    has_nights: true
+    body_types:
+      car: car|pickup|van
+      van: van|minibus|minivan
+      bus: bus|minibus
+      truck: rigid_truck|pickup
+      container_truck: articulated_truck
+      fire_engine: rigid_truck
+
+  # Consecutive frames of a motorway camera: one vehicle near and far.
   - path: ../datasets/toll
     share: 10
     taught: 500
     aspect: 1.33
+    has_nights: true
     frames: '(.+)_mp4-(\d+)_'
-    body_types: {car: car|pickup|van, big bus: bus, bus-l-: bus, bus-s-: bus|minibus|van,
-                 small bus: bus|minibus|van, big truck: truck, mid truck: rigid_truck,
-                 small truck: rigid_truck|pickup, truck-s-: rigid_truck|pickup,
-                 truck-m-: rigid_truck, truck-l-: truck, truck-xl-: truck}
-  - {path: ../datasets/topview, share: 6, taught: 450, aspect: 1.7, skip: '/(test\d*|4|10)_mp4'}
-  - {path: ../datasets/topview, taught: 130, aspect: 1.7, only: '/(test\d*|4|10)_mp4', held_out: 1}
-  - {path: ../datasets/street, share: 6, taught: 550, min_size_px: 110, aspect: 1.1,
-     body_types: {car: car|pickup|van, truck: truck|pickup, bus: bus|minibus, motorbike: motorcycle}}
-  - {path: ../datasets/mixed, share: 4, taught: 250, max_vehicles: 2000, aspect: 1.5,
-     body_types: {car: car|pickup|van, truck: truck|pickup|van, bus: bus|minibus, motorbike: motorcycle}}
+    body_types:
+      car: car|pickup|van
+      big bus: bus
+      bus-l-: bus
+      small bus: bus|minibus|van
+      bus-s-: bus|minibus|van
+      small truck: rigid_truck|pickup
+      truck-s-: rigid_truck|pickup
+      mid truck: rigid_truck
+      truck-m-: rigid_truck
+      big truck: truck
+      truck-l-: truck
+      truck-xl-: truck
+
+  # Views from bridges. Some of its cameras are kept wholly for validation.
+  - path: ../datasets/topview
+    skip: &unseen_cameras '/(test\d*|4|10)_mp4'
+    share: 6
+    taught: 450
+    aspect: 1.7
+  - path: ../datasets/topview
+    only: *unseen_cameras
+    held_out: 1
+    taught: 130
+    aspect: 1.7
+
+  # Close photos, with many strong colours.
+  - path: ../datasets/street
+    share: 6
+    taught: 550
+    min_size_px: 110
+    aspect: 1.1
+    body_types:
+      car: car|pickup|van
+      bus: bus|minibus
+      truck: rigid_truck|pickup
+      motorbike: motorcycle
+
+  - path: ../datasets/mixed
+    share: 4
+    taught: 250
+    max_vehicles: 2000
+    aspect: 1.5
+    body_types:
+      car: car|pickup|van
+      bus: bus|minibus
+      truck: truck|pickup|van
+      motorbike: motorcycle
+
   # The training folders of these two hold copies with noise and other colours.
-  - {path: ../datasets/motorway, share: 2, taught: 170, skip: '^train/',
-     body_types: {car: car|pickup|van, truck: truck|pickup|van, bike: motorcycle}}
-  - {path: ../datasets/mauritius, share: 1, taught: 120, aspect: 1.7, skip: '^train/'}
-  - {path: ../datasets/new_york, share: 4, taught: 200, min_size_px: 26, max_vehicles: 2500,
-     body_types: {car: car|pickup|van, police: car|van, truck: truck|pickup|van, ups: rigid_truck|van}}
+  - path: ../datasets/motorway
+    skip: ^train/
+    share: 3
+    taught: 170
+    has_nights: true
+    body_types:
+      car: car|pickup|van
+      truck: truck|pickup|van
+      bike: motorcycle
+  - path: ../datasets/mauritius
+    skip: ^train/
+    share: 1
+    taught: 120
+    aspect: 1.7
+    has_nights: true
+
+  # Small, blurred and often at night.
+  - path: ../datasets/new_york
+    share: 4
+    taught: 200
+    min_size_px: 26
+    max_vehicles: 2500
+    has_nights: true
+    body_types:
+      car: car|pickup|van
+      police: car|van
+      truck: truck|pickup|van
+      ups: rigid_truck|van
+
+# Rendered as the run starts, from seeds that no demo or test uses.
+simulated:
+  vehicles: 1400
+  share: 11
+
+pairs_in_batch: 48
+schedule:
+  steps: 3600

@@ -16,9 +16,7 @@ from roadsight.records import Array
 Labelled = list[tuple[str, Path]]
 
 _MERGED = {"grey": "silver", "beige": "brown"} | {
-    member: coarse
-    for coarse in ("car", "van")
-    for member in COARSE_BODY_TYPES[coarse]
+    member: coarse for coarse in ("car", "van") for member in COARSE_BODY_TYPES[coarse]
 }
 """Public labels do not tell these apart."""
 

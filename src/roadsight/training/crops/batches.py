@@ -26,6 +26,8 @@ _ONE_LABEL_RATE = 0.4
 _REPAINT_RATE = 0.5
 _GREY_RATE = 0.04
 _TAUGHT_WEIGHT = 4
+_TRUST_AT_NIGHT = 0.4
+"""The teacher takes the colour of lamps for that of paint."""
 _REPAINTABLE = ("red", "orange", "yellow", "green", "blue")
 
 
@@ -138,15 +140,17 @@ def _pair(
 
 
 def _targets(vehicle: Vehicle) -> tuple[Array, Array]:
+    any_colour = np.full(len(COLOURS), 1 / len(COLOURS))
     if not vehicle.allowed_types.any():
         # Background teaches the net to be unsure where there is no vehicle.
-        return (
-            np.full(len(BODY_TYPES), 1 / len(BODY_TYPES)),
-            np.full(len(COLOURS), 1 / len(COLOURS)),
-        )
+        return np.full(len(BODY_TYPES), 1 / len(BODY_TYPES)), any_colour
+    colour = vehicle.colour
+    if vehicle.views[0].ill_lit:
+        seen = any_colour if colour is None else colour
+        colour = _TRUST_AT_NIGHT * seen + (1 - _TRUST_AT_NIGHT) * any_colour
     return (
         np.zeros(len(BODY_TYPES)) if vehicle.body_type is None else vehicle.body_type,
-        np.zeros(len(COLOURS)) if vehicle.colour is None else vehicle.colour,
+        np.zeros(len(COLOURS)) if colour is None else colour,
     )
 
 
@@ -155,7 +159,7 @@ def _repaintable(vehicle: Vehicle) -> Paint | None:
     if vehicle.colour is None or vehicle.colour.max() < 0.6:
         return None
     name = COLOURS[vehicle.colour.argmax()]
-    if name not in _REPAINTABLE:
+    if name not in _REPAINTABLE or vehicle.views[0].ill_lit:
         return None
     paint = main_paint(vehicle.views[0])
     least, most = PAINTS[name][0]

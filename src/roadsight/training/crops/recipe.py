@@ -42,6 +42,11 @@ class VehicleSet(Settings):
     aspect: float | None = Field(
         None, gt=0, description="True width over height, if they were stretched square."
     )
+    has_nights: bool = Field(
+        False,
+        description="Its dark and lamp-lit scenes teach the net to name no colour. For "
+        "road cameras: a close photo is dark or tinted by its vehicle's paint.",
+    )
     fill: float = Field(
         1, gt=0, le=1, description="The share of a crop's side that its vehicle spans."
     )
@@ -88,8 +93,17 @@ class VehicleSet(Settings):
         return self.only is None or bool(self.only.search(name))
 
 
+class SimulatedSet(Settings):
+    vehicles: int = Field(1400, ge=1, description="Rendered at about 20 a second.")
+    share: float = Field(1, gt=0, description="Its weight among the sets.")
+    held_out: float = Field(
+        0.1, ge=0, lt=1, description="The share that is kept for validation."
+    )
+
+
 class Recipe(Settings):
     sets: list[VehicleSet] = Field(min_length=1)
+    simulated: SimulatedSet | None = None
     teacher: str = Field(
         "google/siglip-base-patch16-224", description="A SigLIP on the hub or on disk."
     )

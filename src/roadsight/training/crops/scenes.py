@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -15,7 +15,7 @@ from roadsight.detection.labels import _read_any as read_named_boxes
 from roadsight.files import read_picture
 from roadsight.records import BODY_TYPES, Array
 from roadsight.training.crops.recipe import VehicleSet
-from roadsight.training.crops.vehicles import Vehicle, View, cut_view
+from roadsight.training.crops.vehicles import Vehicle, View, cut_view, spread_views
 
 _MAX_COVERED_SHARE = 0.45
 _MAX_ELONGATION = 3.5
@@ -24,7 +24,9 @@ _MAX_TWO_WHEELERS_IN_SCENE = 1
 _BACKGROUND_RATE = 0.12
 _MIN_LINK_IOU = 0.35
 _MIN_LINK_CORRELATION = 0.6
-_MAX_VIEWS = 6
+_DARK_LEVEL = 45
+_DIM_LEVEL = 95
+_LAMP_TINT = 0.16
 _TWO_WHEELED = np.isin(BODY_TYPES, ("motorcycle", "bicycle"))
 
 
@@ -94,9 +96,7 @@ def _vehicles_in_run(
         everyone += [each for row, each in enumerate(found) if row not in links]
         in_view = [links.get(row, each) for row, each in enumerate(found)]
     for followed in everyone:
-        views = sorted(followed.views, key=lambda view: -view.size_px)
-        spread = np.linspace(0, len(views) - 1, min(len(views), _MAX_VIEWS))
-        yield Vehicle(tuple(views[int(at)] for at in spread), followed.allowed_types)
+        yield Vehicle(spread_views(followed.views), followed.allowed_types)
 
 
 def _sightings(
@@ -106,6 +106,7 @@ def _sightings(
     height, width = picture.shape[:2]
     stretch = source.aspect if source.aspect and width == height else 1
     monochrome = is_monochrome(picture)
+    ill_lit = source.has_nights and _is_ill_lit(picture)
     xyxy = scene.xyxy * [width, height, width, height]
     sides = np.maximum(xyxy[:, 2:] - xyxy[:, :2], 1e-6) * [stretch, 1]
     covered = boxes.covered_share(xyxy, xyxy)
@@ -121,6 +122,7 @@ def _sightings(
     usable[spare[_MAX_TWO_WHEELERS_IN_SCENE:]] = False
     for row in np.flatnonzero(usable):
         view = cut_view(picture, xyxy[row], monochrome, stretch)
+        view = replace(view, ill_lit=ill_lit)
         yield _Followed([view], scene.allowed_types[row], xyxy[row])
 
     if random.random() < _BACKGROUND_RATE and min(width, height) >= 64:
@@ -130,6 +132,15 @@ def _sightings(
             patch *= [width, height, width, height]
             view = cut_view(picture, patch, monochrome, stretch)
             yield _Followed([view], np.zeros(len(BODY_TYPES), bool), patch)
+
+
+def _is_ill_lit(scene: Array) -> bool:
+    """Dark, or dim with a road that lamps have tinted."""
+    small = cv2.resize(scene, (48, 48))
+    level = np.median(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))
+    road_bgr = np.median(small[24:], axis=(0, 1))
+    tinted = np.ptp(road_bgr) > _LAMP_TINT * road_bgr.max()
+    return bool(level < (_DIM_LEVEL if tinted else _DARK_LEVEL))
 
 
 def _links(

@@ -31,7 +31,9 @@ class Siglip:
 
         def embed(rows: Sequence[int]) -> Any:
             squares = [
-                cv2.resize(pictures[row], (_SIDE_PX,) * 2, interpolation=cv2.INTER_CUBIC)
+                cv2.resize(
+                    pictures[row], (_SIDE_PX,) * 2, interpolation=cv2.INTER_CUBIC
+                )
                 for row in rows
             ]
             rgb = torch.from_numpy(np.stack(squares)).flip(3).permute(0, 3, 1, 2)
@@ -59,7 +61,7 @@ class Siglip:
         names = (hashlib.sha256(self._name.encode() + each) for each in contents)
         files = [self._cache / f"{name.hexdigest()[:24]}.npy" for name in names]
         missing = [row for row, file in enumerate(files) if not file.exists()]
-        if missing:
+        if len(missing) > _BATCH:
             log.info("The teacher has %d of %d to embed", len(missing), len(files))
         for start in range(0, len(missing), _BATCH):
             rows = missing[start : start + _BATCH]
@@ -82,7 +84,8 @@ class Siglip:
             return model.eval(), AutoTokenizer.from_pretrained(self._name)
         except ImportError as error:
             raise ModelError(
-                "the teacher needs more packages: pip install 'roadsight[training]'"
+                "the teacher needs transformers and sentencepiece: in a clone, "
+                'pip install ".[training]"'
             ) from error
         except OSError as error:
             reason = str(error).strip().splitlines()[0]

@@ -36,6 +36,23 @@ _COLOUR_WORDS = {
     colour: tuple(f"{colour} {noun}" for noun in ("car", "vehicle", "truck"))
     for colour in COLOURS
 }
+_COLOUR_SHARPNESS = 1.4
+"""SigLIP hedges between colours even where the paint is plain."""
+_ODDS = {
+    "sedan": 2.0,
+    "wagon": 0.5,
+    "coupe": 0.4,
+    "minivan": 0.25,
+    "pickup": 0.4,
+    "minibus": 0.7,
+    "articulated_truck": 0.2,
+    "bicycle": 0.3,
+    "brown": 0.5,
+    "beige": 0.3,
+    "purple": 0.3,
+    "pink": 0.25,
+}
+"""Corrects the words that SigLIP picks more, or less, often than roads bear out."""
 _TEMPLATES = ("a photo of a {}.", "a blurry traffic camera photo of a {}.")
 
 
@@ -48,15 +65,25 @@ def taught(
     if not rows:
         return labelled
     pictures = siglip.embed_pictures([vehicles[row].views[0].crop() for row in rows])
-    type_logits = _LOGIT_SCALE * pictures @ _meanings(siglip, _BODY_TYPE_WORDS).T
-    colour_logits = _LOGIT_SCALE * pictures @ _meanings(siglip, _COLOUR_WORDS).T
+    type_logits = _logits(pictures, siglip, _BODY_TYPE_WORDS)
+    colour_logits = _COLOUR_SHARPNESS * _logits(pictures, siglip, _COLOUR_WORDS)
     for row, body_type, colour in zip(rows, type_logits, colour_logits, strict=True):
         labelled[row] = replace(
             vehicles[row],
-            body_type=softmax(np.where(vehicles[row].allowed_types, body_type, -np.inf)),
+            body_type=softmax(
+                np.where(vehicles[row].allowed_types, body_type, -np.inf)
+            ),
             colour=softmax(colour),
         )
     return labelled
+
+
+def _logits(
+    pictures: Array, siglip: Siglip, words: Mapping[str, Sequence[str]]
+) -> Array:
+    log_odds = np.log([_ODDS.get(value, 1) for value in words])
+    logits: Array = _LOGIT_SCALE * pictures @ _meanings(siglip, words).T + log_odds
+    return logits
 
 
 def _meanings(siglip: Siglip, words: Mapping[str, Sequence[str]]) -> Array:
@@ -101,7 +128,7 @@ def _hue_bin(vehicle: Vehicle) -> int | None:
 
 
 def _usefulness(vehicle: Vehicle) -> float:
-    """Cars differ by little but colour and shape; a rider hides a motorcycle's paint."""
+    """Cars differ by little but colour and shape; a rider hides a bike's paint."""
     detail = min(vehicle.views[0].size_px, 100) ** 2
     if vehicle.allowed_types[BODY_TYPES.index("suv")]:
         return 3 * detail

@@ -23,8 +23,9 @@ from roadsight.training.crops.net import (
     WithProbabilities,
 )
 from roadsight.training.crops.reading import read_vehicles
-from roadsight.training.crops.recipe import Recipe, VehicleSet
+from roadsight.training.crops.recipe import Recipe
 from roadsight.training.crops.siglip import Siglip
+from roadsight.training.crops.simulated import simulated_vehicles
 from roadsight.training.crops.teacher import taught
 from roadsight.training.crops.validation import validation_table
 from roadsight.training.crops.vehicles import Vehicle
@@ -33,13 +34,15 @@ from roadsight.training.loop import fit
 
 log = logging.getLogger(__name__)
 
+_SIMULATED = "simulated"
 _CALIBRATION_PICTURES = 192
 _KEPT_IN_FLOAT = ("/paint/", "/attention/", "/net/Add")
 
 
 @dataclass(frozen=True, slots=True)
 class _Split:
-    source: VehicleSet
+    name: str
+    share: float
     training: list[Vehicle]
     validation: list[Vehicle]
 
@@ -49,11 +52,13 @@ def train_crop_net(recipe: Path, out: Path) -> Path:
     first. Resumes from `out` where a run was broken off."""
     plan = read_settings(recipe, Recipe)
     if all(source.held_out == 1 for source in plan.sets):
-        raise UsageError(f"{recipe}: every set is held out, so none is left to train on")
+        raise UsageError(
+            f"{recipe}: every set is held out, so none is left to train on"
+        )
     torch.manual_seed(plan.seed)
     net = _first_net(plan, recipe.parent)
     splits = list(_read_splits(plan, recipe.parent, out))
-    sets = [(each.source.share, each.training) for each in splits if each.training]
+    sets = [(each.share, each.training) for each in splits if each.training]
     batches = Batches(sets, plan.pairs_in_batch, plan.seed)
     fit(net, batches, losses, plan.schedule, out)
     model = _export(net, batches, out)
@@ -86,7 +91,17 @@ def _read_splits(plan: Recipe, folder: Path, out: Path) -> Iterator[_Split]:
         log.info("%s: %d vehicles", source.path, len(vehicles))
         vehicles = taught(vehicles, source.taught, siglip, teaching)
         held_out = int(source.held_out * len(vehicles))
-        yield _Split(source, vehicles[held_out:], vehicles[:held_out])
+        yield _Split(
+            source.name, source.share, vehicles[held_out:], vehicles[:held_out]
+        )
+    if simulated := plan.simulated:
+        log.info("Simulating %d vehicles", simulated.vehicles)
+        random = np.random.default_rng(plan.seed)
+        vehicles = simulated_vehicles(simulated.vehicles, random)
+        held_out = int(simulated.held_out * len(vehicles))
+        yield _Split(
+            _SIMULATED, simulated.share, vehicles[held_out:], vehicles[:held_out]
+        )
 
 
 def _export(net: MultiHeadNet, batches: Batches, out: Path) -> Path:
@@ -116,9 +131,11 @@ def _card(plan: Recipe, splits: Sequence[_Split], net: CropNet) -> str:
     ]
     for split in splits:
         labelled = sum(vehicle.colour is not None for vehicle in split.training)
+        if split.name == _SIMULATED:
+            labelled = 0
         lines.append(
-            f"| {split.source.name} | {len(split.training)} | {labelled} "
+            f"| {split.name} | {len(split.training)} | {labelled} "
             f"| {len(split.validation)} |"
         )
-    held_out = [(split.source.name, split.validation) for split in splits]
+    held_out = [(split.name, split.validation) for split in splits]
     return "\n".join([*lines, "", *validation_table(net, held_out), ""])

@@ -18,7 +18,7 @@ def validation_table(
 ) -> list[str]:
     """The lines of a Markdown table, with a row for each named set."""
     lines = [
-        "| Held out | Body type within its label | Colour as the teacher's | Matching |",
+        "| Held out | Body type within its label | Colour as labelled | Matching |",
         "|---|---|---|---|",
     ]
     for name, held_out in sets:
@@ -49,7 +49,7 @@ def _body_type(net: CropNet, vehicles: Sequence[Vehicle]) -> str:
 def _colour(net: CropNet, vehicles: Sequence[Vehicle]) -> str:
     answers, labels = [], []
     for vehicle in vehicles:
-        if vehicle.colour is not None:
+        if vehicle.colour is not None and not vehicle.views[0].ill_lit:
             answers.append(_answer(net, vehicle, "colour"))
             labels.append(COLOURS[vehicle.colour.argmax()])
     if not labels:
@@ -59,7 +59,9 @@ def _colour(net: CropNet, vehicles: Sequence[Vehicle]) -> str:
 
 
 def _cell(accuracy_of_answers: float, answer_rate: float, count: int) -> str:
-    return f"{accuracy_of_answers:.0%} of answers; {answer_rate:.0%} of {count} answered"
+    return (
+        f"{accuracy_of_answers:.0%} of answers; {answer_rate:.0%} of {count} answered"
+    )
 
 
 def _matching(net: CropNet, vehicles: Sequence[Vehicle]) -> str:

@@ -1,6 +1,7 @@
 """The examples that the crop net learns from."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -12,6 +13,7 @@ from roadsight.records import Array
 USUAL_MARGIN = 0.06
 _KEPT_MARGIN = 0.3
 _KEPT_SIZE_PX = 128
+_MAX_VIEWS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,8 @@ class View:
     xyxy: Array
     """(4,) the vehicle, in pixels of `picture`."""
     monochrome: bool
+    ill_lit: bool = False
+    """Whether darkness or lamps hide the true colour of its paint."""
 
     @property
     def size_px(self) -> float:
@@ -58,6 +62,13 @@ def cut_view(scene: Array, xyxy: Array, monochrome: bool, stretch: float = 1) ->
     )
     scale = np.tile([width / (right - left), height / (bottom - top)], 2)
     return View(picture, (xyxy - [left, top, left, top]) * scale, monochrome)
+
+
+def spread_views(views: Sequence[View]) -> tuple[View, ...]:
+    """A few of them, evenly from the largest to the smallest."""
+    by_size = sorted(views, key=lambda view: -view.size_px)
+    spread = np.linspace(0, len(views) - 1, min(len(views), _MAX_VIEWS))
+    return tuple(by_size[int(at)] for at in spread)
 
 
 def _widened(xyxy: Array, margin: float, picture: Array) -> list[int]:

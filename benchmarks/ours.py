@@ -19,7 +19,7 @@ with av.open(video) as container:
         container.streams.video[0].cctx.width,
         3,
     )
-# The peer's clock starts after its first frame, when its model is compiled. So does ours.
+# The peer's clock starts after its first frame, with its model compiled.
 from roadsight.detection.detector import ModelSettings  # noqa: E402
 from roadsight.pipeline.models import load_models  # noqa: E402
 from roadsight.video.frame import StillFrame  # noqa: E402

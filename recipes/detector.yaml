@@ -1,7 +1,7 @@
 # The bundled detector. Its card, src/roadsight/models/detector.md, says where each set
 # comes from. The teacher is the bundled detector that this run replaces: it fills in the
 # far and parked vehicles that a set left unlabelled.
-schedule: {steps: 9000, workers: 1}
+schedule: {steps: 12000, workers: 1}
 sets:
   - path: ../datasets/vietnam
     share: 19
@@ -20,33 +20,33 @@ sets:
     aspect: 1.7
     widths: [450, 1300]
     skip: '^(test|4_|10_)'
-    teacher: fast
+    teachers: [fast]
   - path: ../datasets/motorway
     share: 6
     widths: [500, 1400]
     classes: {car: car|van, bike: motorcycle}
-    teacher: fast
+    teachers: [fast]
   - path: ../datasets/mixed
     share: 12
     aspect: 1.5
     widths: [300, 1000]
     skip: '^frame_'
     classes: {car: car|van, truck: truck|van}
-    teacher: fast
+    teachers: [fast]
   - path: ../datasets/mixed
     share: 3
     aspect: 1.7
     widths: [500, 1200]
     only: '^frame_'
     classes: {car: car|van}
-    teacher: fast
+    teachers: [fast]
   - {path: ../datasets/mauritius, share: 5, aspect: 1.7, widths: [600, 1500]}
   - path: ../datasets/street
     share: 7
     aspect: 1.1
     widths: [190, 560]
     classes: {car: car|van, motorbike: ignore}
-    teacher: fast
+    teachers: [fast]
   # Here and above, two-wheelers are labelled without their riders, unlike ours.
   - path: ../datasets/nepal
     share: 8
@@ -58,9 +58,15 @@ sets:
     share: 9
     widths: [352, 800]
     classes: {car: car|van, police: car|van, truck: truck|van, ups: truck|van}
-    teacher: fast
+    teachers: [fast]
   # Trucks from the side. Only their wheels are labelled, so every box is the teacher's.
-  - {path: ../datasets/axles, share: 5, widths: [220, 760], teacher: detr, subject: truck}
+  - {path: ../datasets/axles, share: 4, widths: [220, 760], teachers: [detr], subject: truck}
+  # Day and night at five cameras, with no labels: the first frame of every other clip.
+  - path: ../datasets/london
+    share: 12
+    widths: [330, 800]
+    labelled: false
+    teachers: [detr, fast]
   # From `roadsight simulate --stills 400 --out datasets/simulated`.
   - {path: ../datasets/simulated, share: 6, widths: [500, 1100]}
 validation:

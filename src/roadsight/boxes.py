@@ -14,7 +14,8 @@ def intersections(first: Array, second: Array) -> Array:
     """(N, M) area shared by each pair."""
     sides: Array = np.minimum(first[:, None, 2:], second[:, 2:])
     sides = np.maximum(sides - np.maximum(first[:, None, :2], second[:, :2]), 0)
-    return sides[..., 0] * sides[..., 1]
+    shared: Array = sides[..., 0] * sides[..., 1]
+    return shared
 
 
 def iou(first: Array, second: Array) -> Array:

@@ -29,7 +29,7 @@ class Part:
     name: str
     size: int
     head: str
-    """A digest of its first bytes, which stay as they are while a recorder writes on."""
+    """A digest of its first bytes, which stay the same while a recorder writes on."""
     digest: str
 
 
@@ -86,7 +86,7 @@ class Bestshot:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One vehicle passing one camera. Times in `_s` count from the recording's start."""
+    """One vehicle passing one camera. `_s` counts from the recording's start."""
 
     id: str
     revision: int

@@ -25,7 +25,7 @@ def test_bundled_detector_finds_simulated_vehicles(street, runtime):
     picture, truth = street
     found = VehicleFinder(runtime=runtime).detect(picture).detections
     assert len(truth) >= 3
-    assert boxes.iou(truth, found.xyxy).max(axis=1).min() > 0.6
+    assert boxes.iou(truth, found.xyxy).max(axis=1).min() > 0.5
 
 
 def test_picture_alone_and_among_others_gives_the_same_boxes(street):

@@ -1,4 +1,4 @@
-"""roadsight, installed elsewhere with its core dependencies alone, does its main job."""
+"""Installed elsewhere, with its core dependencies alone, it does its main job."""
 
 import json
 import os

@@ -12,7 +12,7 @@ from roadsight.detection.labels import LabelledPicture
 from roadsight.inference import load_model
 from roadsight.simulation import Renderer, scripted, write_stills
 from roadsight.training.detector.loss import targets
-from roadsight.training.detector.teacher import merged
+from roadsight.training.detector.teacher import DETR_MEANINGS, merged
 from roadsight.training.loop import Schedule, fit
 from roadsight.video.frame import StillFrame
 
@@ -35,9 +35,13 @@ def test_teacher_adds_only_what_the_labels_lack():
         None, np.array([[0, 0, 0.4, 0.4]]), np.eye(6, dtype=bool)[:1]
     )
     rows = np.array(
-        [[0, 0, 0.41, 0.4, 0.9], [0.5, 0.5, 0.8, 0.8, 0.9], [0.9, 0.9, 1, 1, 0.3]]
+        [
+            [0, 0, 0.41, 0.4, 0.9, 0],
+            [0.5, 0.5, 0.8, 0.8, 0.9, 0],
+            [0.9, 0.9, 1, 1, 0.3, 0],
+        ]
     )
-    taught = merged(labelled, rows, 0.5, "truck")
+    taught = merged(labelled, rows, 0.5, DETR_MEANINGS, "truck")
     assert [np.flatnonzero(each).tolist() for each in taught.classes] == [[0], [3], []]
 
 

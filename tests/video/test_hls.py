@@ -29,7 +29,8 @@ def test_finished_playlist_is_read_once_like_a_file(tmp_path, address):
     assert crossing_times(tmp_path / "out") == pytest.approx([1.5, 4], abs=0.03)
 
 
-def test_live_playlist_is_followed_as_it_grows(tmp_path, address):
+def test_live_playlist_is_followed_as_it_grows(tmp_path, address, monkeypatch):
+    monkeypatch.setattr("roadsight.video.live.HLS_READ_TIMEOUT_S", 3)
     playlist, stop = tmp_path / "cam.m3u8", threading.Event()
     whole = playlist.read_text().replace("#EXT-X-ENDLIST\n", "")
     playlist.write_text(whole[: whole.index("cam2.ts\n") + 8])

@@ -98,15 +98,13 @@ def _say_which(result: "roadsight.SearchResult") -> None:
         say("Took the whole picture as the vehicle.")
         return
     places = [
-        f"{VEHICLE_CLASSES[each.class_id or 0]} at {[round(edge) for edge in each.xyxy]}"
+        f"{VEHICLE_CLASSES[each.class_id or 0]} at {list(map(round, each.xyxy))}"
         for each in result.vehicles
     ]
     taken = next(
         index for index, each in enumerate(result.vehicles) if each is result.taken
     )
-    say(
-        f"Took vehicle {taken + 1} of {len(places)} in the picture: the {places[taken]}."
-    )
+    say(f"Took vehicle {taken + 1} of {len(places)} found: the {places[taken]}.")
     for index, place in enumerate(places[:_MOST_VEHICLES_LISTED]):
         if index != taken:
             say(f"  --vehicle {index + 1} takes the {place}")

@@ -38,7 +38,7 @@ def _plain(name: str) -> str:
 
 
 def meaning(name: str, renamed: Mapping[str, str] | None = None) -> str:
-    """One of our classes, several joined by `|`, `vehicle`, `ignore` or `background`."""
+    """Our class, several joined by `|`, `vehicle`, `ignore` or `background`."""
     known = (
         _OURS | _SYNONYMS | {_plain(old): new for old, new in (renamed or {}).items()}
     )

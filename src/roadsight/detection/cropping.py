@@ -49,7 +49,7 @@ class _Link:
 class Cropper:
     """Links boxes by overlap alone, with no help from the tracker.
 
-    A vehicle is cropped at its first `first_crops` sightings, so that the shortest track
+    A vehicle is cropped at its first `first_crops` sightings, so that a short track
     has its bestshots; then twice a second while it moves, and seldom while it stands.
     """
 

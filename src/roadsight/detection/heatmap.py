@@ -29,7 +29,8 @@ class HeatmapDetector:
     def __call__(self, frame: Frame, min_score: float) -> Detections:
         picture, scale = self.net_input(frame)
         outputs = self._model(picture)
-        found = decode(*(outputs[name] for name in OUTPUT_NAMES), min_score)
+        centres, sides, classes = (outputs[name] for name in OUTPUT_NAMES)
+        found = decode(centres, sides, classes, min_score)
         found = Detections(
             found.xyxy / np.tile(scale, 2), found.scores, found.class_ids
         )

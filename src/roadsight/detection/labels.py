@@ -13,7 +13,13 @@ import numpy as np
 from roadsight import boxes
 from roadsight.detection.classes import BACKGROUND, IGNORE, meaning, possible_classes
 from roadsight.errors import InputError
-from roadsight.files import PICTURE_SUFFIXES, read_bytes, read_text, read_yaml
+from roadsight.files import (
+    PICTURE_SUFFIXES,
+    pictures_in,
+    read_bytes,
+    read_text,
+    read_yaml,
+)
 from roadsight.records import VEHICLE_CLASSES, Array
 
 _Named = list[tuple[str, Array]]
@@ -55,6 +61,15 @@ def read_labels(path: Path, renamed: Mapping[str, str] | None = None) -> Labelle
     if not pictures:
         raise InputError(f"{path}: no pictures with YOLO, COCO or VOC labels here")
     return LabelledSet(pictures, background)
+
+
+def bare(folder: Path) -> LabelledSet:
+    """A folder of pictures that have no labels yet."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    none = np.zeros((0, 4)), np.zeros((0, len(VEHICLE_CLASSES)), bool)
+    paths = map(Path, pictures_in(str(folder)))
+    return LabelledSet([LabelledPicture(path, *none) for path in paths], Counter())
 
 
 def _read_any(path: Path) -> Iterator[tuple[Path, _Named]]:

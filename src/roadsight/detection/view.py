@@ -73,7 +73,7 @@ class FreezeWatch:
             if standing or self._in_motion
             else self._EQUAL_WITHIN
         )
-        # A recorder's burnt-in clock ticks on, at the top or bottom, over a frozen picture.
+        # A burnt-in clock ticks on, at the top or bottom, over a frozen picture.
         rim = len(change) // 8 if self._in_motion and not self._near_rim() else 0
         return int(change[rim : len(change) - rim].max()) <= limit
 
@@ -176,11 +176,14 @@ class AimWatch:
 
 
 def _edges(thumbnail: Array) -> Array:
-    """Edge strength against the local contrast, so that light and shade matter little."""
+    """Edge strength against the local contrast, so that light matters little."""
     size = (160, max(16, round(160 * len(thumbnail) / thumbnail.shape[1])))
     grey = cv2.resize(thumbnail, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    strength = cv2.magnitude(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1))
-    return cv2.blur(strength / (cv2.blur(strength, (15, 15)) + 12), (2, 2))
+    strength: Array = cv2.magnitude(
+        cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1)
+    )
+    relative: Array = strength / (cv2.blur(strength, (15, 15)) + 12)
+    return cv2.blur(relative, (2, 2))
 
 
 def _likeness(first: Array, second: Array) -> float:

@@ -1,4 +1,4 @@
-"""Runs models on ONNX Runtime: on Arm, and on a GPU where its CUDA build is installed."""
+"""Runs models on ONNX Runtime: on Arm, and on a GPU with its CUDA build."""
 
 from pathlib import Path
 

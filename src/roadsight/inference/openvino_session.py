@@ -14,16 +14,19 @@ from roadsight.records import Array
 _CONVERTER = "openvino.tools.ovc"
 _hidden = sys.modules.setdefault(_CONVERTER, None) is None  # type: ignore[arg-type]
 import openvino  # noqa: E402
+from openvino.frontend import FrontEndManager  # noqa: E402
 
 if _hidden:
     del sys.modules[_CONVERTER]
 
 _core = openvino.Core()
+# Left to itself, OpenVINO tries every format on a wrong file, and prints each failure.
+_onnx = FrontEndManager().load_by_framework("onnx")
 
 
 class OpenVinoSession:
     def __init__(self, path: Path) -> None:
-        self._graph = _core.read_model(str(path))
+        self._graph = _onnx.convert(_onnx.load(str(path)))
         (port,) = self._graph.inputs
         self.input_shape = tuple(
             side.get_length() if side.is_static else None
@@ -33,7 +36,8 @@ class OpenVinoSession:
         self.output_names = tuple(each.any_name for each in self._graph.outputs)
         self.metadata: dict[str, str] = {}
         if self._graph.has_rt_info("framework"):
-            self.metadata = self._graph.get_rt_info("framework").astype(dict)
+            entries = self._graph.get_rt_info("framework").astype(dict)
+            self.metadata = {key: each.astype(str) for key, each in entries.items()}
         self._lock = threading.Lock()
         # A graph compiled for one shape runs much faster than an open one.
         self._compiled = lru_cache(maxsize=6)(self._compile)

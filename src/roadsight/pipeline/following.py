@@ -1,9 +1,8 @@
 """From analysed frames to passages."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -64,16 +63,10 @@ class Follower:
         self._open: dict[int, _Open] = {}
         self._due: dict[str, tuple[_Open, bool]] = {}
         self._monochrome = False
-        # The tracker's clock stands still while the picture does.
-        self._pause_ends_s, self._paused_s = [-np.inf], [0.0]
 
     def update(self, frame: AnalysedFrame) -> None:
-        if frame.paused_s:
-            self._paused_s.append(self._paused_s[-1] + frame.paused_s)
-            self._pause_ends_s.append(frame.time_s - self._paused_s[-1])
         self._monochrome = frame.monochrome
-        time_s = frame.time_s - self._paused_s[-1]
-        self._take(self._tracker.update(replace(frame, time_s=time_s)))
+        self._take(self._tracker.update(frame))
 
     def finish(self) -> None:
         self._take(self._tracker.finish())
@@ -85,16 +78,15 @@ class Follower:
 
     def _take(self, output: TrackerOutput) -> None:
         for sighting in output.sightings:
-            pauses = bisect_right(self._pause_ends_s, sighting.time_s)
-            time_s = round(sighting.time_s + self._paused_s[pauses - 1], 6)
             if sighting.track_id not in self._open:
-                self._open[sighting.track_id] = self._start(sighting, time_s)
-            self._add(self._open[sighting.track_id], sighting, time_s)
+                self._open[sighting.track_id] = self._start(sighting)
+            self._add(self._open[sighting.track_id], sighting)
         for track_id in output.ended:
             track = self._open.pop(track_id)
             self._due[track.id] = (track, True)
 
-    def _start(self, first: Sighting, time_s: float) -> _Open:
+    def _start(self, first: Sighting) -> _Open:
+        time_s = first.time_s
         corners = " ".join(f"{edge:.1f}" for edge in first.xyxy)
         origin = f"{self._recording.id} {time_s:.3f} {corners}"
         return _Open(
@@ -105,7 +97,8 @@ class Follower:
             time_s + FIRST_PUBLISHED_S,
         )
 
-    def _add(self, track: _Open, sighting: Sighting, time_s: float) -> None:
+    def _add(self, track: _Open, sighting: Sighting) -> None:
+        time_s = sighting.time_s
         left, top, right, bottom = sighting.xyxy
         width, height = self._size
         fractions = (left / width, top / height, right / width, bottom / height)

@@ -26,7 +26,7 @@ def steps_for(
     settings: Mapping[str, Any],
     force: bool,
 ) -> list[Step]:
-    """`recordings` are all that were given for one camera, and `stored` all that it has.
+    """`recordings` are all that one camera was given, and `stored` all that it has.
 
     An earlier analysis is replaced only if every file of it was given again, so that a
     recorder's rolling folder loses nothing; or with `force`.
@@ -66,8 +66,8 @@ def steps_for(
         else:
             raise StoreError(
                 f"{footage.parts[0].name}: analysing it again would drop the stored "
-                f"passages of {lost[0].name}, which was not given whole; give that too, "
-                "or --replace"
+                f"passages of {lost[0].name}, which was not given whole; "
+                "give that too, or --replace"
             )
     return steps
 

@@ -1,4 +1,4 @@
-"""Decodes footage on one thread and detects on others, and gives the results in order."""
+"""Decodes footage on one thread and detects on others; results come in order."""
 
 import math
 import time
@@ -122,7 +122,7 @@ class Sampler(Generic[Result]):
 
 
 class _Lag:
-    """How far the reading is behind the wall clock, against the best that it has been."""
+    """How far the reading is behind the wall clock, against its best so far."""
 
     def __init__(self, max_lag_s: float | None) -> None:
         self._max_lag_s = math.inf if max_lag_s is None else max_lag_s

@@ -80,7 +80,7 @@ class Camera(Settings):
         return self
 
     def located(self, folder: Path) -> str:
-        """The source with each ${VARIABLE} filled in, and a path counted from `folder`."""
+        """The source with each ${VARIABLE} filled in; a path counts from `folder`."""
 
         def value(match: re.Match[str]) -> str:
             if match[1] not in os.environ:

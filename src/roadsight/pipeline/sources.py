@@ -69,8 +69,8 @@ def assign(
             camera = site.cameras[0]
         if camera is None and any(map(_restricts, site.cameras)):
             raise UsageError(
-                f"{redacted(place) if is_address(place) else place}: the site limits what "
-                f"is kept, but none of its cameras is {name!r}; say which with --camera"
+                f"{name}: the site limits what is kept, but none of its cameras has "
+                "this id or source; say which it is with --camera"
             )
         if camera is None and known:
             log.warning("%s is no camera of the site, so it has no lines", name)

@@ -1,1 +1,1 @@
-"""A store in, things to look at out: report.html, annotated video, MOT and JSON Lines."""
+"""A store in, things to look at out: the report, video, MOT and JSON Lines."""

@@ -24,7 +24,7 @@ def write_passages(path: Path, passages: Iterable[Passage]) -> None:
 def write_tracks(
     path: Path, store: Store, recordings: Iterable[tuple[Recording, Sequence[float]]]
 ) -> None:
-    """Each recording comes with its frames' times. Frames and ids count on through them."""
+    """Takes each recording with its frames' times. Frames and ids count on."""
     parts = [np.zeros((0, 7))]
     frame_count = track_count = 0
     for recording, times_s in recordings:

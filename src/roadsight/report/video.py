@@ -25,7 +25,7 @@ from roadsight.video.frame import Frame
 from roadsight.video.writer import VideoWriter
 
 SIDES_PX = (704, 1280)
-"""The least and most of the longer side: small footage is enlarged to bear its labels."""
+"""The least and most of the longer side: small footage is enlarged for its labels."""
 _TRAIL_S = 1.5
 _FLASH_S = 0.3
 _LABEL_FROM_PX = (24, 60)

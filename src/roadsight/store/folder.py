@@ -71,7 +71,8 @@ class FolderStore:
         with self._database.transaction() as connection:
             found = connection.execute(
                 f"SELECT passage, vector FROM {_JOINED} "
-                f"JOIN descriptors ON passage = passages.key WHERE model = ? AND {where}",
+                "JOIN descriptors ON passage = passages.key "
+                f"WHERE model = ? AND {where}",
                 [model, *parameters],
             )
             while page := found.fetchmany(_PAGE):

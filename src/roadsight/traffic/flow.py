@@ -31,7 +31,7 @@ class Bins:
 
 
 def origins_s(recordings: Sequence[Recording]) -> dict[str, float]:
-    """Each recording's start in seconds since 1970; undated ones are laid end to end."""
+    """Each recording's start in seconds since 1970; undated ones lie end to end."""
     origins, undated_s = {}, 0.0
     for recording in recordings:
         origins[recording.id] = (

@@ -19,8 +19,8 @@ def relit(picture: Array, random: Generator) -> Array:
     picture = cv2.transform(picture, saturation * np.eye(3) + (1 - saturation) * grey)
     levels = np.linspace(0, 1, 256)[:, None] ** np.exp(random.normal(0, 0.3))
     gain = np.exp(random.normal(0, 0.2) + random.normal(0, 0.05, 3))
-    if random.random() < 0.12:
-        gain *= random.uniform(0.35, 0.8) * np.array([random.uniform(0.5, 1), 0.9, 1.1])
+    if random.random() < 0.18:
+        gain *= random.uniform(0.3, 0.8) * np.array([random.uniform(0.5, 1), 0.9, 1.1])
     haze = random.uniform(0, 0.45) if random.random() < 0.2 else 0.0
     curve = (levels * gain * (1 - haze) + haze * random.uniform(0.4, 0.9)).clip(0, 1)
     return cv2.LUT(picture, (255 * curve).astype(np.uint8).reshape(256, 1, 3))
@@ -29,10 +29,10 @@ def relit(picture: Array, random: Generator) -> Array:
 def degraded(picture: Array, random: Generator, max_shrink: float = 2.5) -> Array:
     """Blurred, noisy and compressed, at a lower resolution and enlarged again."""
     height, width = picture.shape[:2]
-    if random.random() < 0.12:
-        streak = np.zeros((7, 7), np.float32)
-        x, y = (int(each) for each in random.integers(-3, 4, 2))
-        cv2.line(streak, (3 - x, 3 - y), (3 + x, 3 + y), 1)
+    if random.random() < 0.15:
+        streak = np.zeros((7, 11), np.float32)
+        x, y = int(random.integers(-5, 6)), int(random.integers(-3, 4))
+        cv2.line(streak, (5 - x, 3 - y), (5 + x, 3 + y), 1)
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
     if random.random() < 0.45:
         shrink = 1 / random.uniform(1.1, max_shrink)

@@ -159,12 +159,12 @@ def _averaging(schedule: Schedule) -> Callable[..., None]:
 
 def _has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return torch.cpu._is_avx512_bf16_supported()
 
 
 def _keep_freed_memory() -> None:
-    """glibc hands large blocks back to the system, and each step faults them in anew."""
+    """glibc hands large blocks back, and each step would fault them in anew."""
     if platform.libc_ver()[0] == "glibc":
         for trim_or_mmap_threshold in (-1, -3):
             ctypes.CDLL(None).mallopt(trim_or_mmap_threshold, 1 << 30)

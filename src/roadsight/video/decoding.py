@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from fractions import Fraction
 
 import av
 from av.container import InputContainer
@@ -70,11 +69,11 @@ class Decoder:
         stream = self._stream
         rate = stream.average_rate or stream.guessed_rate
         origin = None if from_first_frame else self._seconds(stream.start_time)
-        pixel_aspect = Fraction(stream.sample_aspect_ratio or 1)
+        pixel_aspect = float(stream.sample_aspect_ratio or 1)
         if not 0.2 < pixel_aspect < 5:
-            pixel_aspect = Fraction(1)
+            pixel_aspect = 1
         stamped = self._stamped(after)
-        for time_s, decoded in clock.timed(stamped, rate and float(rate), origin):
+        for time_s, decoded in clock.timed(stamped, float(rate or 0), origin):
             yield from self._take_losses()
             yield VideoFrame(decoded, time_s, pixel_aspect)
         yield from self._take_losses()

@@ -17,34 +17,8 @@ from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame
 
 VIDEO_SUFFIXES = frozenset(
-    [
-        ".264",
-        ".265",
-        ".3gp",
-        ".asf",
-        ".avi",
-        ".dav",
-        ".flv",
-        ".h264",
-        ".h265",
-        ".hevc",
-        ".m2ts",
-        ".m4v",
-        ".mjpeg",
-        ".mjpg",
-        ".mkv",
-        ".mov",
-        ".mp4",
-        ".mpeg",
-        ".mpg",
-        ".mts",
-        ".mxf",
-        ".ogv",
-        ".ts",
-        ".vob",
-        ".webm",
-        ".wmv",
-    ]
+    """.264 .265 .3gp .asf .avi .dav .flv .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg .mkv
+    .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv""".split()  # noqa: SIM905
 )
 _UNSET_CLOCK_UNTIL = datetime(2001, 1, 2, tzinfo=UTC)
 """A camera whose clock was never set starts in 1904, 1970 or 2000."""
@@ -165,5 +139,6 @@ def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
         yield Loss(f"{file.path}: no frame of it can be decoded")
     elif cut_off:
         yield Loss(
-            f"{file.path}: cut off after {clock.next_s:.1f} s of {file.duration_s:.1f} s"
+            f"{file.path}: cut off after {clock.next_s:.1f} s "
+            f"of {file.duration_s:.1f} s"
         )

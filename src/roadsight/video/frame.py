@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, cached_property
+from typing import cast
 
 import av
 import cv2
@@ -57,7 +57,7 @@ class VideoFrame(Frame):
     is ever made, and a frame that is never looked at costs nothing."""
 
     def __init__(
-        self, decoded: av.VideoFrame, time_s: float, pixel_aspect: Fraction
+        self, decoded: av.VideoFrame, time_s: float, pixel_aspect: float
     ) -> None:
         self._decoded = decoded
         self._pixel_aspect = pixel_aspect
@@ -92,9 +92,11 @@ class VideoFrame(Frame):
     def _planes(self) -> list["_Pyramid"]:
         planes = []
         for plane in self._yuv.planes:
-            rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)
+            rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)
             # The two fields are of different moments, so one is left out.
-            pixels = rows[:: 2 if self._decoded.interlaced_frame else 1, : plane.width]
+            pixels: Array = rows[
+                :: 2 if self._decoded.interlaced_frame else 1, : plane.width
+            ]
             if self._quarter_turns:
                 pixels = cv2.rotate(pixels, 3 - self._quarter_turns)
             planes.append(_Pyramid(pixels))

@@ -55,7 +55,7 @@ def plan_stills(
     """`paths` are in name order. They are timed by their names, or else at `fps`."""
     if pattern is None:
         times_s = [index / fps for index in range(len(paths))]
-        note = f"{len(paths)} stills in name order, taken to be {fps:g} a second (--stills-fps)"
+        note = f"{len(paths)} stills in name order, {fps:g} a second (--stills-fps)"
     else:
         by_time: dict[datetime, list[Path]] = {}
         time = None

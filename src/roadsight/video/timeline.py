@@ -92,8 +92,8 @@ def _add_dated(
             note += f", after a gap of {gap_s:.1f} s"
         else:
             note += (
-                f", and overlaps the file before by {-gap_s:.1f} s; both are analysed whole. "
-                "If these times are wrong, give --start"
+                f", and overlaps the file before by {-gap_s:.1f} s; "
+                "both are analysed whole. If these times are wrong, give --start"
             )
     timeline.recordings.append(FileFootage((file,), time, (0.0,)))
     timeline.notes.append(note)

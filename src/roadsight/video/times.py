@@ -32,12 +32,14 @@ def parse_time(text: str, zone: tzinfo) -> datetime:
             time = time.replace(tzinfo=zone)
             if time.utcoffset() != time.replace(fold=1).utcoffset():
                 raise UsageError(
-                    f"{text}: the clocks change then in {zone}; add the offset, such as +01:00"
+                    f"{text}: the clocks change then in {zone}; "
+                    "add the offset, such as +01:00"
                 )
         return time.astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise UsageError(
-            f"{text!r} is not a time; write it as 2026-03-14 07:30 or 2026-03-14T07:30:00+01:00"
+            f"{text!r} is not a time; "
+            "write it as 2026-03-14 07:30 or 2026-03-14T07:30:00+01:00"
         ) from error
 
 

@@ -49,7 +49,7 @@ class VideoWriter:
         """With no time, the picture follows the last by one frame."""
         if picture.shape[1::-1] != self._size:
             picture = cv2.resize(picture, self._size)
-        planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+        planes: Array = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
         frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         if time_s is None:
             self._last_pts += self._frame_ticks

@@ -22,7 +22,7 @@ SHAPES = ((16, 256, 288), (16, 256, 288), (12, 224, 416), (6, 352, 576))
 """Count, height and width. The wide ones hold a whole truck seen from the side."""
 MIN_SIDE_PX = 5
 MIN_VISIBLE_SHARE = 0.25
-"""A vehicle of which the crop leaves less is neither taught nor held against the net."""
+"""A vehicle with less in the crop is neither taught nor held against the net."""
 
 
 class Batches:

@@ -28,7 +28,7 @@ def targets(xyxy: Array, classes: Array, height: int, width: int) -> dict[str, A
     sides = np.ones((*shape, 4), np.float32)
     allowed = np.ones((*shape, len(VEHICLE_CLASSES)), bool)
     y, x = (np.arange(cells) + 0.5 for cells in shape)
-    cells, known = xyxy / STRIDE, classes.any(axis=1)
+    cells, known = xyxy / STRIDE, classes.sum(axis=1) > 0
     for left, top, right, bottom in cells[~known]:
         weight[int(top) : int(bottom) + 1, int(left) : int(right) + 1] = 0
     for index in np.argsort(-boxes.areas(cells)):

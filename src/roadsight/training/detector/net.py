@@ -1,6 +1,7 @@
 """A centre-heatmap net on a timm backbone."""
 
 import math
+from typing import Any, cast
 
 import timm
 import torch
@@ -44,6 +45,7 @@ class HeatmapNet(nn.Module):
     logarithms of the distances to its four sides in cells, and its class logits.
     """
 
+    backbone: Any
     mean: Tensor
     spread: Tensor
 
@@ -51,7 +53,7 @@ class HeatmapNet(nn.Module):
         self, backbone: str = DEFAULT_BACKBONE, pretrained: bool = True
     ) -> None:
         super().__init__()
-        self.backbone = timm.create_model(
+        self.backbone = cast(Any, timm).create_model(
             backbone, pretrained=pretrained, features_only=True, out_indices=(2, 3, 4)
         )
         channels = self.backbone.feature_info.channels()

@@ -9,7 +9,7 @@ import cv2
 from pydantic import Field, field_validator
 
 from roadsight.detection.classes import ANY_VEHICLE, BACKGROUND, IGNORE
-from roadsight.detection.labels import LabelledPicture, read_labels
+from roadsight.detection.labels import LabelledPicture, bare, read_labels
 from roadsight.errors import InputError
 from roadsight.files import read_picture, read_settings, read_yaml
 from roadsight.records import VEHICLE_CLASSES, Array
@@ -36,8 +36,10 @@ class PictureSet(Settings):
     widths: tuple[int, int] = Field(
         (400, 1200), description="Least and most width at which a picture is shown."
     )
-    teacher: str | None = Field(
-        None, description="A preset, `detr` or an ONNX file that completes the labels."
+    labelled: bool = Field(True, description="False: a folder of bare pictures.")
+    teachers: list[str] = Field(
+        [],
+        description="Presets, `detr` or ONNX files that complete the labels in turn.",
     )
     subject: str | None = Field(
         None, description="The class of the teacher's largest box, if that is known."
@@ -60,7 +62,9 @@ class PictureSet(Settings):
         return cv2.resize(pixels, (round(len(pixels) * self.aspect), len(pixels)))
 
     def read(self) -> list[LabelledPicture]:
-        labelled = read_labels(self.path, self.classes)
+        labelled = (
+            read_labels(self.path, self.classes) if self.labelled else bare(self.path)
+        )
         pictures = [
             picture
             for picture in labelled.pictures
@@ -112,7 +116,7 @@ def recipe_for(
     if start_from:
         changes["start_from"] = start_from
     if teacher:
-        taught = {"teacher": teacher}
+        taught = {"teachers": [teacher]}
         changes["sets"] = [each.model_copy(update=taught) for each in recipe.sets]
     return recipe.model_copy(update=changes)
 

@@ -16,7 +16,7 @@ from roadsight.detection.detector import Detector, ModelSettings, load_detector
 from roadsight.detection.detr import DETR, DetrDetector
 from roadsight.detection.labels import LabelledPicture
 from roadsight.inference import load_model
-from roadsight.records import Array
+from roadsight.records import VEHICLE_CLASSES, Array
 from roadsight.training.detector.recipe import PictureSet
 from roadsight.video.frame import StillFrame
 
@@ -25,15 +25,22 @@ log = logging.getLogger(__name__)
 THRESHOLDS = (0.25, 0.5)
 """From the first score a box is a region to ignore, and from the second a label."""
 DETR_THRESHOLDS = (0.5, 0.9)
+DETR_MEANINGS = ("car|van", "van", "bus", "truck|van|car", "motorcycle", "bicycle")
+"""What each of its classes may be: it knows no vans. Our own nets' are not passed on."""
 
 
 def completed(
     picture_set: PictureSet, pictures: Sequence[LabelledPicture], cache: Path
 ) -> list[LabelledPicture]:
-    """The teacher's boxes are kept in `cache`, so a resumed run does not ask again."""
-    name = picture_set.teacher
-    if name is None:
-        return list(pictures)
+    """The teachers' boxes are kept in `cache`, so a resumed run does not ask again."""
+    for name in picture_set.teachers:
+        pictures = _taught(picture_set, pictures, name, cache)
+    return list(pictures)
+
+
+def _taught(
+    picture_set: PictureSet, pictures: Sequence[LabelledPicture], name: str, cache: Path
+) -> list[LabelledPicture]:
     teacher = _load(name)
     unsure, sure = DETR_THRESHOLDS if name == "detr" else THRESHOLDS
     cache.mkdir(parents=True, exist_ok=True)
@@ -47,15 +54,20 @@ def completed(
             fractions = found.xyxy / ([frame.width, frame.height] * 2)
             np.save(
                 kept.with_suffix(".part.npy"),
-                np.column_stack([fractions, found.scores]),
+                np.column_stack([fractions, found.scores, found.class_ids]),
             )
             kept.with_suffix(".part.npy").replace(kept)
         return np.asarray(np.load(kept))
 
-    subject = picture_set.subject or ANY_VEHICLE
+    meanings = (
+        DETR_MEANINGS if name == "detr" else (ANY_VEHICLE,) * len(VEHICLE_CLASSES)
+    )
     with ThreadPoolExecutor(cpu_count()) as pool:
         answers = zip(pictures, pool.map(ask, pictures), strict=True)
-        taught = [merged(picture, rows, sure, subject) for picture, rows in answers]
+        taught = [
+            merged(picture, rows, sure, meanings, picture_set.subject)
+            for picture, rows in answers
+        ]
     before, after = (
         sum(int(picture.classes.any(axis=1).sum()) for picture in each)
         for each in (pictures, taught)
@@ -65,18 +77,25 @@ def completed(
 
 
 def merged(
-    picture: LabelledPicture, rows: Array, sure: float, subject: str
+    picture: LabelledPicture,
+    rows: Array,
+    sure: float,
+    meanings: Sequence[str],
+    subject: str | None,
 ) -> LabelledPicture:
-    """Adds the teacher's (xyxy, score) rows that are no part of a labelled vehicle."""
+    """Adds the teacher's (xyxy, score, class) rows that are no part of a known box."""
     new = (boxes.covered_share(rows[:, :4], picture.xyxy) < 0.6).all(axis=1)
     new &= (boxes.iou(rows[:, :4], picture.xyxy) < 0.3).all(axis=1)
     rows = rows[new]
-    # A box inside a surer one is a cab, a load or a reflection.
+    # Inside a surer box of its own class, a box is a cab, a load or a reflection.
     inside = np.tril(boxes.covered_share(rows[:, :4], rows[:, :4]) > 0.8, -1)
-    rows = rows[~inside.any(axis=1)]
-    areas = boxes.areas(rows[:, :4])[:, None]
-    largest = areas == areas.max(initial=0)
-    classes = (rows[:, 4:] >= sure) & (~largest | np.array(possible_classes(subject)))
+    rows = rows[~(inside & (rows[:, 5:] == rows[:, 5])).any(axis=1)]
+    classes = np.array([possible_classes(each) for each in meanings])[
+        rows[:, 5].astype(int)
+    ]
+    if subject and len(rows):
+        classes[boxes.areas(rows[:, :4]).argmax()] = possible_classes(subject)
+    classes &= rows[:, 4:5] >= sure
     return replace(
         picture,
         xyxy=np.concatenate([picture.xyxy, rows[:, :4]]),

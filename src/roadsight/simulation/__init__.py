@@ -7,18 +7,14 @@ time, a `Renderer` its frames, and `true_passages` its passages and crossings.
 
 from roadsight.simulation import scripted
 from roadsight.simulation.camera import Pose
+from roadsight.simulation.crossings import TrueCrossing
 from roadsight.simulation.footage import Simulation, film, simulate
 from roadsight.simulation.renderer import Renderer
 from roadsight.simulation.scene import Scene, Sighting
 from roadsight.simulation.sites import VIEWS, make_scene, make_scenes
 from roadsight.simulation.stills import write_stills
 from roadsight.simulation.trips import Trip
-from roadsight.simulation.truth import (
-    TrueCrossing,
-    TruePassage,
-    frame_times,
-    true_passages,
-)
+from roadsight.simulation.truth import TruePassage, frame_times, true_passages
 from roadsight.simulation.vehicles import Vehicle, make_vehicle
 
 __all__ = [

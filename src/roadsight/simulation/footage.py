@@ -5,12 +5,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import yaml
 
 from roadsight.errors import UsageError
+from roadsight.simulation.folder import replacing
+from roadsight.simulation.limits import check_fps, check_video_size
 from roadsight.simulation.renderer import Renderer
 from roadsight.simulation.scene import Scene
 from roadsight.simulation.sites import make_scenes
@@ -20,6 +23,8 @@ from roadsight.simulation.vehicles import Vehicle
 from roadsight.video.writer import VideoWriter
 
 START = datetime(2025, 6, 3, 8, 0, tzinfo=UTC)
+_SITE_FILE = Path("site.yaml")
+_TRUTH_FILE = Path("truth.json")
 _ORIGIN_LAT, _ORIGIN_LON = 52.0, 5.0
 _DEGREE_M = 111_320.0
 _VEHICLE_FIELDS = ("id", "vehicle_class", "body_type", "colour", "axles", "length_m")
@@ -50,6 +55,8 @@ def simulate(
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Simulation:
     """Film seeded traffic into `out`. `on_progress` gets frames done, and in all."""
+    check_fps(fps)
+    check_video_size(width, height)
     scenes = make_scenes(
         seed=seed, cameras=cameras, duration_s=duration_s, width=width, height=height
     )
@@ -65,67 +72,81 @@ def film(
     start: datetime = START,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Simulation:
-    """Film any scenes into `out`, replacing files of the same names."""
-    times_s = frame_times(duration_s, fps)
-    _prepare(out, scenes)
-    videos = {scene.id: out / f"{scene.id}.mp4" for scene in scenes}
-    mot = {scene.id: out / "gt" / f"{scene.id}.txt" for scene in scenes}
-    passages = {}
-    for index, scene in enumerate(scenes):
-        log, renderer, camera = TruthLog(scene), Renderer(scene), scene.camera
-        with (
-            VideoWriter(
-                videos[scene.id], camera.width, camera.height, fps, start=start
-            ) as video,
-            mot[scene.id].open("w") as boxes,
-        ):
-            for number, time_s in enumerate(times_s, start=1):
-                sightings = scene.sightings(time_s)
-                log.add(time_s, sightings)
-                boxes.write(mot_rows(number, sightings))
-                video.write(renderer.frame(time_s, sightings))
-                if on_progress is not None:
-                    on_progress(
-                        index * len(times_s) + number, len(scenes) * len(times_s)
-                    )
-        passages[scene.id] = log.passages
+    """Film any scenes into `out`, replacing only what an earlier simulation wrote.
 
-    everyone = {
-        trip.vehicle.id: trip.vehicle for scene in scenes for trip in scene.trips
-    }
-    seen = sorted(
-        {passage.vehicle_id for found in passages.values() for passage in found}
-    )
-    simulation = Simulation(
-        site_file=out / "site.yaml",
-        truth_file=out / "truth.json",
-        videos=videos,
-        mot=mot,
-        start=start,
-        vehicles={vehicle_id: everyone[vehicle_id] for vehicle_id in seen},
-        passages=passages,
-    )
-    site = {"timezone": "Europe/Amsterdam", "cameras": list(_site_cameras(scenes))}
-    simulation.site_file.write_text(
-        yaml.safe_dump(site, sort_keys=False, default_flow_style=None)
-    )
-    truth = _truth(simulation, scenes, fps, len(times_s))
-    simulation.truth_file.write_text(json.dumps(_rounded(truth), indent=1) + "\n")
+    There is a site.yaml only once everything else is whole.
+    """
+    times_s = frame_times(duration_s, fps)
+    _check_scenes(scenes)
+    videos = {scene.id: Path(f"{scene.id}.mp4") for scene in scenes}
+    mot = {scene.id: Path("gt", f"{scene.id}.txt") for scene in scenes}
+    frames_done = count(1)
+
+    def on_frame() -> None:
+        if on_progress is not None:
+            on_progress(next(frames_done), len(scenes) * len(times_s))
+
+    paths = [*mot.values(), *videos.values(), _TRUTH_FILE, _SITE_FILE]
+    with replacing(out, paths) as draft:
+        passages = {}
+        for scene in scenes:
+            size = scene.camera.width, scene.camera.height
+            with (
+                VideoWriter(draft / videos[scene.id], *size, fps, start=start) as video,
+                (draft / mot[scene.id]).open("w") as boxes,
+            ):
+                passages[scene.id] = _record(scene, times_s, video, boxes, on_frame)
+        simulation = Simulation(
+            site_file=out / _SITE_FILE,
+            truth_file=out / _TRUTH_FILE,
+            videos={camera: out / path for camera, path in videos.items()},
+            mot={camera: out / path for camera, path in mot.items()},
+            start=start,
+            vehicles=_vehicles_seen(scenes, passages),
+            passages=passages,
+        )
+        truth = _truth(simulation, scenes, fps, len(times_s))
+        (draft / _TRUTH_FILE).write_text(json.dumps(_rounded(truth), indent=1) + "\n")
+        site = {"timezone": "Europe/Amsterdam", "cameras": list(_site_cameras(scenes))}
+        (draft / _SITE_FILE).write_text(
+            yaml.safe_dump(site, sort_keys=False, default_flow_style=None)
+        )
     return simulation
 
 
-def _prepare(out: Path, scenes: Sequence[Scene]) -> None:
+def _check_scenes(scenes: Sequence[Scene]) -> None:
+    ids = [scene.id for scene in scenes]
+    if not ids or len(set(ids)) < len(ids):
+        raise UsageError(f"scenes must be 1 or more, each with its own id, not {ids}")
     for scene in scenes:
-        width, height = scene.camera.width, scene.camera.height
-        # The encoder would stretch an odd size, and the true boxes would no longer fit.
-        if width % 2 or height % 2:
-            raise UsageError(
-                f"a video's width and height must be even, not {width}x{height}"
-            )
-    try:
-        (out / "gt").mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"{out}: cannot write there: {error.strerror}") from error
+        check_video_size(scene.camera.width, scene.camera.height)
+
+
+def _record(
+    scene: Scene,
+    times_s: Sequence[float],
+    video: VideoWriter,
+    boxes: TextIO,
+    on_frame: Callable[[], None],
+) -> list[TruePassage]:
+    log, renderer = TruthLog(scene), Renderer(scene)
+    for number, time_s in enumerate(times_s, start=1):
+        sightings = scene.sightings(time_s)
+        log.add(time_s, sightings)
+        boxes.write(mot_rows(number, sightings))
+        video.write(renderer.frame(time_s, sightings))
+        on_frame()
+    return log.passages()
+
+
+def _vehicles_seen(
+    scenes: Sequence[Scene], passages: dict[str, list[TruePassage]]
+) -> dict[int, Vehicle]:
+    everyone = {
+        trip.vehicle.id: trip.vehicle for scene in scenes for trip in scene.trips
+    }
+    seen = {passage.vehicle_id for found in passages.values() for passage in found}
+    return {vehicle_id: everyone[vehicle_id] for vehicle_id in sorted(seen)}
 
 
 def _site_cameras(scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:

@@ -16,7 +16,7 @@ LANE_M = 3.5
 MAIN_STOP_M = 14.0
 SIDE_STOP_M = 19.0
 SIDE_HALF_WIDTH_M = 4.0
-SIDE_ARM_M = 115.0
+SIDE_ARM_M = 125.0
 _BEND_START_M = -75.0
 _BEND_RADIUS_M = 190.0
 
@@ -84,9 +84,10 @@ class Road:
         return np.stack([east, _BEND_RADIUS_M - radius * np.cos(angle)], axis=-1)
 
 
+# Each is long enough for the longest truck to begin and end out of the camera's sight.
 ROADS: dict[RoadKind, Road] = {
-    "carriageway": Road("carriageway", -230.0, 12.0, 1.5, 10.6, 18.0),
-    "junction": Road("junction", -76.0, 76.0, 1.75, 9.1, 14.0),
+    "carriageway": Road("carriageway", -260.0, 12.0, 1.5, 10.6, 18.0),
+    "junction": Road("junction", -100.0, 100.0, 1.75, 9.1, 14.0),
     "street": Road("street", -44.0, 44.0, 0.2, 8.9, 13.5),
 }
 

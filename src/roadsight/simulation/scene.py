@@ -135,6 +135,16 @@ class Scene:
             )
         return sightings
 
+    def box(self, trip: Trip, time_s: float) -> Box | None:
+        """One vehicle's `xyxy` in pixels, or None while it is out of the picture."""
+        present = trip.times_s[0] <= time_s <= trip.times_s[-1]
+        shape = self._silhouette(trip, time_s) if present else None
+        if shape is None:
+            return None
+        left, top = shape.outline.min(axis=0).tolist()
+        right, bottom = shape.outline.max(axis=0).tolist()
+        return left, top, right, bottom
+
     def wheels(self, sighting: Sighting) -> Floats:
         """The near side's hubs in pixels (axles, 2), front first, hidden or not."""
         vehicle, pose = sighting.vehicle, sighting.pose

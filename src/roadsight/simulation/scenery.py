@@ -77,6 +77,9 @@ def _countryside(road: Road, random: np.random.Generator) -> list[Prop]:
     for along_m in np.arange(-215.0, -105.0, 4.0).tolist():
         props.append(_tree(_beside(road, along_m, road.kerb_m + 5.5), 4.9, random))
     props.append(sign(Pose(-56.0, road.kerb_m + 2.6, 0.0), random))
+    # The trees before the road's very end may leave a gap, and these do not.
+    for along_m in np.arange(road.west_m - 6, -215.0, 3.0).tolist():
+        props.append(_tree(_beside(road, along_m, road.kerb_m + 5.5), 4.9, random))
     return props
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from roadsight.errors import UsageError
 from roadsight.simulation.arrays import Point
 from roadsight.simulation.camera import Camera
+from roadsight.simulation.limits import MOST_CAMERAS, check_duration, check_size
 from roadsight.simulation.roads import ROADS, Place, RoadKind
 from roadsight.simulation.scene import Fractions, GroundPoint, Line, Scene
 from roadsight.simulation.scenery import place_props
@@ -41,7 +42,8 @@ _VIEWS = {
         target=(-0.5, -1.5, 0.0),
         horizontal_fov_deg=62.0,
         lines={
-            "west": ((-11.0, 10.0), (-11.0, -10.5)),
+            # A long truck's box reaches well over the pavement on the camera's side.
+            "west": ((-11.0, 10.0), (-11.0, -12.2)),
             "east": ((9.0, 10.0), (9.0, -10.5)),
             "north": ((-6.5, 12.0), (6.5, 12.0)),
             "south": ((-7.5, -13.0), (6.0, -13.0)),
@@ -72,16 +74,17 @@ def make_scenes(
 
     `cameras` is a list of names from `VIEWS`, or a number of them to take in turn.
     """
-    if isinstance(cameras, int):
-        cameras = [VIEWS[index % len(VIEWS)] for index in range(cameras)]
-    if not cameras:
-        raise UsageError("cameras must be 1 or more")
+    count = cameras if isinstance(cameras, int) else len(cameras)
+    if not 1 <= count <= MOST_CAMERAS:
+        raise UsageError(
+            f"cameras must be 1 or more and at most {MOST_CAMERAS}, not {count}"
+        )
     if seed < 0:
         raise UsageError(f"seed must be 0 or more, not {seed}")
-    if not 0 < duration_s < float("inf"):
-        raise UsageError(
-            f"duration must be a number of seconds above 0, not {duration_s}"
-        )
+    check_duration(duration_s, count)
+    check_size(width, height)
+    if isinstance(cameras, int):
+        cameras = [VIEWS[index % len(VIEWS)] for index in range(cameras)]
     traffic = run_traffic(
         [ROADS[_view(name).road] for name in cameras], duration_s, seed
     )
@@ -104,8 +107,7 @@ def make_scene(
     look: int = 0,
 ) -> Scene:
     """One of `VIEWS`, with its scenery, lines and ground points, and these trips."""
-    if min(width, height) < 32:
-        raise UsageError(f"the picture must be at least 32x32, not {width}x{height}")
+    check_size(width, height)
     mount = _view(view)
     # A picture wider than 16:9 sees more to the sides, so the lines stay inside it.
     widening = max(width / height * 9 / 16, 1.0)

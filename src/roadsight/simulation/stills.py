@@ -13,7 +13,9 @@ from roadsight.errors import UsageError
 from roadsight.records import VEHICLE_CLASSES
 from roadsight.simulation.arrays import Picture
 from roadsight.simulation.camera import Camera
+from roadsight.simulation.folder import cannot_write_named, in_the_way
 from roadsight.simulation.light import Light
+from roadsight.simulation.limits import check_size
 from roadsight.simulation.renderer import Renderer
 from roadsight.simulation.roads import ROADS, Road
 from roadsight.simulation.scene import Scene, Sighting
@@ -22,6 +24,7 @@ from roadsight.simulation.traffic import run_traffic
 
 # Far above any seed that a demo or a test uses, so that neither is ever trained on.
 _FIRST_SEED = 1_000_000
+_MOST_STILLS = 1_000_000
 _STILLS_PER_SCENE = 4
 _STILLS_APART_S = 9.0
 _LEAST_UNHIDDEN = 0.3
@@ -39,13 +42,20 @@ def write_stills(
     on_progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Write a YOLO data set: `images/`, `labels/` and `classes.txt`."""
-    if count < 1 or seed < 0:
-        raise UsageError(
-            f"count must be 1 or more and seed 0 or more, not {count} and {seed}"
-        )
-    for folder in ("images", "labels"):
-        (out / folder).mkdir(parents=True, exist_ok=True)
-    (out / "classes.txt").write_text("".join(f"{name}\n" for name in VEHICLE_CLASSES))
+    if not 1 <= count <= _MOST_STILLS:
+        raise UsageError(f"stills must be from 1 to {_MOST_STILLS}, not {count}")
+    if seed < 0:
+        raise UsageError(f"seed must be 0 or more, not {seed}")
+    check_size(width, height)
+    with cannot_write_named(out):
+        classes = out / "classes.txt"
+        # Other names would change the meaning of labels that are already there.
+        names = classes.read_text(errors="replace").split() if classes.exists() else []
+        if names and names != list(VEHICLE_CLASSES):
+            raise in_the_way(classes)
+        for folder in ("images", "labels"):
+            (out / folder).mkdir(parents=True, exist_ok=True)
+        classes.write_text("".join(f"{name}\n" for name in VEHICLE_CLASSES))
     for index, (jpeg, labels) in enumerate(islice(_stills(seed, width, height), count)):
         name = f"simulated_{seed}_{index:05d}"
         (out / "images" / f"{name}.jpg").write_bytes(jpeg)

@@ -30,13 +30,14 @@ class Trip:
     ) -> "Trip":
         """A trip by way of (time_s, pose) pairs. Give a pose twice to wait there."""
         times_s = np.array([time_s for time_s, _ in waypoints], dtype=float)
+        poses = np.array([pose for _, pose in waypoints], dtype=float)
+        if not (np.isfinite(times_s).all() and np.isfinite(poses).all()):
+            raise UsageError(f"vehicle {vehicle.id} has a waypoint that is not finite")
         if len(times_s) < 2 or (np.diff(times_s) <= 0).any():
             raise UsageError(
                 f"vehicle {vehicle.id} needs two or more waypoints, in order of time"
             )
-        return cls(
-            vehicle, times_s, np.array([pose for _, pose in waypoints], dtype=float)
-        )
+        return cls(vehicle, times_s, poses)
 
     def pose_at(self, time_s: float) -> Pose:
         leg = self._leg_at(time_s)

@@ -1,26 +1,16 @@
-"""The exact passages and crossings of a scene, gathered frame by frame."""
+"""The exact passages of a scene, gathered frame by frame."""
 
-import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
-from roadsight.errors import UsageError
 from roadsight.records import VEHICLE_CLASSES
-from roadsight.simulation.scene import Line, Scene, Sighting
+from roadsight.simulation.crossings import TrueCrossing, true_crossings
+from roadsight.simulation.limits import check_duration, check_fps
+from roadsight.simulation.scene import Scene, Sighting
 from roadsight.simulation.trips import Trip
 
 # Less than this is a few pixels between leaves, which nobody would call seeing.
 SEEN_VISIBILITY = 0.1
-
-
-@dataclass(frozen=True)
-class TrueCrossing:
-    line: str
-    direction: Literal["forward", "backward"]
-    time_s: float
-    speed_kmh: float
-    visibility: float
 
 
 @dataclass
@@ -46,25 +36,20 @@ class TruthLog:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._passages: dict[Trip, TruePassage] = {}
-        self._previous: dict[Trip, Sighting] = {}
-        self._previous_s = 0.0
+        self._until_s = 0.0
 
-    @property
     def passages(self) -> list[TruePassage]:
-        """In the order in which they were first seen."""
-        return list(self._passages.values())
+        """In the order in which they were first seen, with their crossings so far."""
+        return [
+            replace(passage, crossings=true_crossings(self._scene, trip, self._until_s))
+            for trip, passage in self._passages.items()
+        ]
 
     def add(self, time_s: float, sightings: Sequence[Sighting]) -> None:
         for sighting in sightings:
             if sighting.visibility >= SEEN_VISIBILITY:
                 self._see(time_s, sighting)
-            if sighting.trip in self._passages and sighting.trip in self._previous:
-                found = (
-                    self._crossing(line, time_s, sighting) for line in self._scene.lines
-                )
-                self._passages[sighting.trip].crossings += filter(None, found)
-        self._previous = {sighting.trip: sighting for sighting in sightings}
-        self._previous_s = time_s
+        self._until_s = time_s
 
     def _see(self, time_s: float, sighting: Sighting) -> None:
         trip, vehicle = sighting.trip, sighting.vehicle
@@ -87,38 +72,11 @@ class TruthLog:
         width_px = sighting.xyxy[2] - sighting.xyxy[0]
         passage.largest_width_px = max(passage.largest_width_px, width_px)
 
-    def _crossing(
-        self, line: Line, time_s: float, sighting: Sighting
-    ) -> TrueCrossing | None:
-        along_before, below_before = self._against(line, self._previous[sighting.trip])
-        along, below = self._against(line, sighting)
-        if (below_before < 0) == (below < 0):
-            return None
-        share = below_before / (below_before - below)
-        if not 0 <= along_before + (along - along_before) * share <= 1:
-            return None
-        crossed_s = self._previous_s + (time_s - self._previous_s) * share
-        return TrueCrossing(
-            line=line.name,
-            direction="backward" if below < 0 else "forward",
-            time_s=crossed_s,
-            speed_kmh=sighting.trip.speed_kmh_at(crossed_s),
-            visibility=sighting.visibility,
-        )
-
-    def _against(self, line: Line, sighting: Sighting) -> tuple[float, float]:
-        """A position along a line and to its forward side, in lengths of the line."""
-        camera, (x_px, y_px) = self._scene.camera, sighting.position
-        start = complex(*line.start)
-        position = complex(x_px / camera.width, y_px / camera.height)
-        relative = (position - start) / (complex(*line.end) - start)
-        return relative.real, relative.imag
-
 
 def frame_times(duration_s: float, fps: float) -> list[float]:
     """The time of each frame, the first at 0."""
-    if not 0 < fps < math.inf:
-        raise UsageError(f"fps must be a number above 0, not {fps}")
+    check_duration(duration_s)
+    check_fps(fps)
     return [frame / fps for frame in range(max(round(duration_s * fps), 1))]
 
 
@@ -129,7 +87,7 @@ def true_passages(
     log = TruthLog(scene)
     for time_s in frame_times(duration_s, fps):
         log.add(time_s, scene.sightings(time_s))
-    return log.passages
+    return log.passages()
 
 
 def mot_rows(frame_number: int, sightings: Iterable[Sighting]) -> str:

@@ -6,24 +6,28 @@ from datetime import UTC, datetime
 import numpy as np
 
 from roadsight.files import encode_jpeg
-from roadsight.passages import Bestshot, Passage, Recording, Span
+from roadsight.passages import Bestshot, Measures, Passage, Recording, Span
 from roadsight.records import Attribute
+from roadsight.traffic.drawing import Drawing
 
 START = datetime(2026, 3, 14, 7, 0, tzinfo=UTC)
 JPEG = encode_jpeg(np.full((24, 32, 3), 90, np.uint8))
 
 
 def recording(camera="gate", start=START, duration_s=600, zone="UTC", **changes):
-    settings = {"site": {"timezone": zone}, "camera": {"lines": []}, "crop_net": "net"}
+    settings = {"camera": {"ignore": [], "keep": "pictures"}, "crop_net": "net"}
     made = Recording(
         f"r{abs(hash((camera, start))):x}",
         camera,
         start,
         (),
         settings,
+        zone,
+        Drawing().drawn(),
         True,
         (Span(0, duration_s),),
         size=(640, 360),
+        given_start=start,
     )
     return replace(made, **changes)
 
@@ -50,7 +54,7 @@ def passage(of, number, time_s=None, colour="red", body_type="suv", **changes):
             "colour": Attribute(colour, 0.9),
             "body_type": Attribute(body_type, 0.8),
         },
-        crossings=(),
+        measures=Measures(),
         bestshots=(Bestshot(time_s, (1, 2, 33, 26), 0.7, {}, jpeg=JPEG),),
         path=np.array(
             [[time_s, 0.1, 0.1, 0.2, 0.2, 1], [time_s + 0.5, 0.6, 0.6, 0.8, 0.8, 1]]

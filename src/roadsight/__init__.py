@@ -17,7 +17,12 @@ from roadsight.errors import (
 
 if TYPE_CHECKING:
     from roadsight.api.analysis import Analysis, analyze
+    from roadsight.api.checking import clip, compare
+    from roadsight.api.correcting import Corrections
+    from roadsight.api.counting import cameras, counts
+    from roadsight.api.exporting import export
     from roadsight.api.pictures import VehicleFinder
+    from roadsight.api.redrawing import propose
     from roadsight.api.searching import SearchResult, search
     from roadsight.passages import Passage, Recording
     from roadsight.pipeline.site import Site
@@ -25,6 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis",
+    "Corrections",
     "Filters",
     "InputError",
     "ModelError",
@@ -37,7 +43,13 @@ __all__ = [
     "UsageError",
     "VehicleFinder",
     "analyze",
+    "cameras",
+    "clip",
+    "compare",
+    "counts",
+    "export",
     "open_store",
+    "propose",
     "search",
 ]
 
@@ -45,6 +57,13 @@ __all__ = [
 _HOMES = {
     "Analysis": "api.analysis",
     "analyze": "api.analysis",
+    "clip": "api.checking",
+    "compare": "api.checking",
+    "Corrections": "api.correcting",
+    "cameras": "api.counting",
+    "counts": "api.counting",
+    "export": "api.exporting",
+    "propose": "api.redrawing",
     "VehicleFinder": "api.pictures",
     "SearchResult": "api.searching",
     "search": "api.searching",

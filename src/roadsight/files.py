@@ -136,7 +136,10 @@ def explain(error: ValidationError) -> str:
     ).lstrip(".")
     if problem["type"] == "extra_forbidden":
         return f"{key}: unknown setting"
-    if isinstance(problem["input"], str | int | float):
+    # An address may hold a password.
+    if isinstance(problem["input"], str | int | float) and "://" not in str(
+        problem["input"]
+    ):
         key = f"{key} = {problem['input']!r:.60}"
     reason = problem["msg"].removeprefix("Value error, ")
     return f"{key}: {reason}" if key else reason

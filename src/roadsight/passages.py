@@ -1,6 +1,6 @@
 """The unit of output, and the recording and coverage that it belongs to."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from roadsight.records import Array, Attribute
 
 ATTRIBUTE_NAMES = ("body_type", "colour", "make", "model", "service", "viewpoint")
+
+_UNKNOWN = Attribute()
 
 Direction = Literal["forward", "backward"]
 GapReason = Literal["no frames", "damaged", "frozen", "blinded", "moved", "shed"]
@@ -29,8 +31,12 @@ class Part:
     name: str
     size: int
     head: str
-    """A digest of its first bytes, which stay the same while a recorder writes on."""
+    """A digest of its first packets, which stay the same while a recorder writes on."""
     digest: str
+    path: str = field(default="", compare=False)
+    """Where it was when it was analysed."""
+    start_s: float = field(default=0, compare=False)
+    """The time of its first frame, in the recording."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +48,38 @@ class Recording:
     parts: tuple[Part, ...]
     """A live connection has none."""
     settings: dict[str, Any]
-    """All that decides its passages: the models, the settings and the camera's site."""
+    """All that decides what is detected and kept: the models and their settings."""
+    timezone: str
+    drawing: dict[str, Any]
+    """The camera's lines, zones, movements and ground points, as in site.yaml."""
     complete: bool = False
     """Whether the analysis reached the end."""
     coverage: tuple[Span, ...] = ()
+    gaps: tuple[Span, ...] = ()
+    """All that were noticed, of which the drawing decides which leave coverage."""
     still: str | None = None
     """A picture of the camera's view, relative to the store."""
     losses: tuple[str, ...] = ()
     """What could not be read, and why."""
     size: tuple[int, int] = (0, 0)
     """Width and height of its first frame."""
+    timing: dict[str, str] = field(default_factory=dict)
+    """The `start` or `time_from_name` that dated it."""
+    given_start: datetime | None = None
+    """What the footage said, before any correction of the camera's clock."""
+    corrected: bool = False
+    """A user's correction stands on it."""
 
     @property
     def zone(self) -> ZoneInfo:
         """The site's time zone."""
-        return ZoneInfo(self.settings["site"]["timezone"])
+        return ZoneInfo(self.timezone)
+
+    @property
+    def analysed_to_s(self) -> float:
+        """Its end, but for what was missing from a cut-off file."""
+        ends_s = (span.end_s for span in self.coverage if span.gap != "damaged")
+        return max(ends_s, default=0.0)
 
     @property
     def duration_s(self) -> float:
@@ -68,6 +91,26 @@ class Crossing:
     line: str
     direction: Direction
     time_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A vehicle's way through a junction, timed where it was first seen to pass."""
+
+    movement: str | None
+    """None where it is unassigned: an end is None too, or no movement joins them."""
+    origin: str | None
+    destination: str | None
+    time_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """What is derived from a path and a drawing, and can be rebuilt from them."""
+
+    crossings: tuple[Crossing, ...] = ()
+    turn: Turn | None = None
+    speed_kmh: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,14 +143,20 @@ class Passage:
     moved: bool
     """False for a vehicle that stood in one place for as long as it was seen."""
     attributes: dict[str, Attribute]
-    crossings: tuple[Crossing, ...]
+    measures: Measures
     bestshots: tuple[Bestshot, ...]
     """Best first."""
     path: Array = field(repr=False, compare=False)
     """(T, 6) time_s, xyxy in fractions of the picture, and score. Between rows the
-    box moves evenly."""
+    box moves evenly. A passage that a user added has no rows."""
     descriptor: Array | None = field(default=None, repr=False, compare=False)
     descriptor_model: str | None = None
+    corrected: bool = False
+    """A user added it, or set its class."""
+
+    @property
+    def crossings(self) -> tuple[Crossing, ...]:
+        return self.measures.crossings
 
     @property
     def description(self) -> str:
@@ -129,6 +178,7 @@ class Passage:
         def times(name: str, time_s: float) -> dict[str, Any]:
             return {name: iso_time(self.time_at(time_s)), f"{name}_s": round(time_s, 3)}
 
+        turn = self.measures.turn
         return {
             "id": self.id,
             "revision": self.revision,
@@ -139,10 +189,12 @@ class Passage:
             **times("last_seen", self.last_seen_s),
             "vehicle_class": self.vehicle_class,
             "moved": self.moved,
-            "speed_kmh": None,
+            "corrected": self.corrected,
+            "speed_kmh": self.measures.speed_kmh,
             "attributes": {
-                name: asdict(self.attributes.get(name, Attribute()))
+                name: {"value": each.value, "confidence": each.confidence}
                 for name in ATTRIBUTE_NAMES
+                for each in [self.attributes.get(name, _UNKNOWN)]
             },
             "axles": {
                 "count": None,
@@ -158,6 +210,13 @@ class Passage:
                 }
                 for each in self.crossings
             ],
+            "movement": turn
+            and {
+                "name": turn.movement,
+                "from": turn.origin,
+                "to": turn.destination,
+                **times("time", turn.time_s),
+            },
             "bestshots": [
                 {
                     "image": shot.image,

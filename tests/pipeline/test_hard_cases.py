@@ -214,3 +214,36 @@ def test_stills_are_timed_by_their_names(tmp_path):
     out = run(tmp_path, tmp_path / "cam", time_from_name="%Y%m%d_%H%M%S")
     assert crossing_times(out) == pytest.approx([3], abs=0.03)
     assert recordings(out)[0].start.isoformat() == "2026-03-14T07:00:00+00:00"
+
+
+def test_traffic_along_the_rim_beside_a_parked_car_is_no_freeze(tmp_path):
+    cars = [Car(0, GREEN, 0.5, 0), *(Car(each, lane=1.03) for each in (1.5, 5, 8.5))]
+    out = run(tmp_path, clip(tmp_path / "a.mp4", cars, 10))
+    assert (gaps(out), len(crossing_times(out))) == ([], 3)
+
+
+def test_vehicle_that_emerges_after_a_quiet_spell_is_no_freeze(tmp_path):
+    left_third = [[0, 0], [0.3, 0], [0.3, 1], [0, 1]]
+    out = run(
+        tmp_path,
+        clip(tmp_path / "a.mp4", [Car(5)], 7),
+        config=site(ignore=[left_third]),
+    )
+    assert (gaps(out), len(crossing_times(out))) == ([], 1)
+
+
+def test_title_before_the_footage_is_not_taken_for_the_cameras_aim(tmp_path):
+    pictures = list(frames([Car(4), Car(11)], 13))
+    pictures[:FPS] = [np.flip(pictures[0], (0, 1)).copy()] * FPS
+    out = run(tmp_path, write(tmp_path / "a.mp4", pictures))
+    assert (gaps(out), len(crossing_times(out))) == ([], 2)
+
+
+def test_odd_name_or_link_stops_no_other_input(tmp_path):
+    (tmp_path / "loop.mp4").symlink_to("loop.mp4")
+    sources = [tmp_path / "loop.mp4", clip(tmp_path / "a\tb.mp4", TRAFFIC, 2)]
+    cameras = analyze(sources, out=tmp_path / "out").cameras
+    assert [(each.camera, len(each.problems)) for each in cameras] == [
+        ("loop", 1),
+        ("a_b", 0),
+    ]

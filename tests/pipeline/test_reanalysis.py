@@ -6,17 +6,16 @@ from threading import Event
 import pytest
 
 from roadsight import analyze
+from roadsight.pipeline.sources import plan_files
 from tests.footage import (
     BLUE,
     GREEN,
     Car,
     clip,
     crossing_times,
-    frames,
     recordings,
     site,
     stored,
-    write,
 )
 
 pytestmark = pytest.mark.usefixtures("paint_detector")
@@ -58,7 +57,7 @@ def test_second_run_changes_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     "change",
-    [{"config": site()}, {"start": "2026-03-14"}, {"detect_hz": 5}, {"replace": True}],
+    [{"start": "2026-03-14"}, {"detect_hz": 5}, {"replace": True}],
 )
 def test_other_settings_replace_the_passages(tmp_path, change):
     video, out = clip(tmp_path / "gate.mp4", CARS, 6), tmp_path / "out"
@@ -108,8 +107,7 @@ def test_rolling_folder_keeps_the_passages_of_deleted_files(tmp_path):
 
 
 def test_file_that_was_still_being_written_is_not_counted_twice(tmp_path):
-    large = {"preset": "ultrafast", "qp": "1", "g": "1"}
-    video = write(tmp_path / "gate.ts", frames(CARS, 9), options=large)
+    video = clip(tmp_path / "gate.ts", CARS, 9)
     whole = video.read_bytes()
     video.write_bytes(whole[: len(whole) // 376 * 188])
     analyze(video, out=tmp_path / "out")
@@ -143,3 +141,78 @@ def test_stopped_replacement_leaves_the_whole_earlier_analysis(
     analyze(video, out=out, replace=True, stop=stopping(paint_detector, monkeypatch, 2))
     assert stored(out) == before
     assert len(list(out.rglob("*.jpg"))) == 3 * 3 + 1
+
+
+def test_new_line_needs_no_new_analysis_and_is_kept_without_the_site(tmp_path):
+    video, out = clip(tmp_path / "gate.mp4", CARS, 6), tmp_path / "out"
+    analyze(video, out=out)
+    for config in (site(), None):
+        assert analyze(video, out=out, config=config).cameras[0].frames == 0
+        assert crossing_times(out) == pytest.approx([1.5, 4.5], abs=0.03)
+
+
+def test_run_without_the_site_or_start_keeps_its_limits_and_dates(tmp_path):
+    video, out = clip(tmp_path / "gate.mp4", CARS, 6), tmp_path / "out"
+    analyze(video, out=out, config=site(keep="counts"), start="2026-03-14")
+    assert analyze(video, out=out, mot=True).cameras[0].frames == 0
+    analyze(video, out=out, detect_hz=5)
+    assert not list(out.rglob("*.jpg"))
+    assert recordings(out)[0].start.day == 14
+
+
+def test_files_that_are_dated_anew_all_move(tmp_path):
+    cam, out = tmp_path / "cam", tmp_path / "out"
+    part(cam, 0)
+    part(cam, 1).rename(cam / "20260314_080000.mp4")
+    analyze(cam, out=out, start="2026-03-14 07:00")
+    analyze(cam, out=out, time_from_name=PATTERN)
+    assert [each.as_json()["first_seen"][11:16] for each in stored(out)] == [
+        "07:00",
+        "08:00",
+    ]
+
+
+def test_rolling_folder_with_a_half_written_file_counts_each_vehicle_once(tmp_path):
+    cam, options = (
+        tmp_path / "cam",
+        {"out": tmp_path / "out", "time_from_name": PATTERN},
+    )
+    cars = [*CARS, Car(10.5, lane=0.3)]
+    oldest = part(cam, 0)
+    clip(cam / "20260314_070003.mkv", cars, 3, from_s=3)
+    analyze(cam, config=site(), **options)
+    oldest.unlink()
+    clip(cam / "20260314_070003.mkv", cars, 6, from_s=3)
+    clip(cam / "20260314_070009.mkv", cars, 3, from_s=9)
+    for frame_count in (90, 0):
+        [camera] = analyze(cam, config=site(), **options).cameras
+        assert (camera.problems, camera.frames) == ((), frame_count)
+    times = [
+        each.as_json()["crossings"][0]["time"][17:19] for each in stored(options["out"])
+    ]
+    assert times == ["01", "04", "07", "10"]
+
+
+def test_file_that_vanishes_for_a_while_costs_nothing(tmp_path, monkeypatch):
+    video, out = clip(tmp_path / "a.mp4", CARS, 6), tmp_path / "out"
+    analyze(video, out=out)
+
+    def plan_then_vanish(*arguments):
+        planned = plan_files(*arguments)
+        video.unlink()
+        return planned
+
+    monkeypatch.setattr("roadsight.pipeline.cameras.plan_files", plan_then_vanish)
+    assert "No such file" in analyze(video, out=out, replace=True).problems[0]
+    assert len(stored(out)) == 2
+
+
+def test_files_after_an_unreadable_one_get_no_guessed_date(tmp_path):
+    for index in range(3):
+        part(tmp_path / "cam", index)
+    part(tmp_path / "cam", 1).write_bytes(b"lost")
+    analyze(tmp_path / "cam", out=tmp_path / "out", start="2026-03-14")
+    assert [bool(each.recording_start) for each in stored(tmp_path / "out")] == [
+        True,
+        False,
+    ]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from roadsight import Filters, StoreError, open_store
-from roadsight.passages import Crossing
+from roadsight.passages import Crossing, Measures, Turn
 from tests.passages import JPEG, START, passage, put, recording, unit
 
 GATE = recording()
@@ -26,7 +26,13 @@ def pictures(store):
 
 
 def test_passage_comes_back_whole(store):
-    given = passage(GATE, 1, crossings=(Crossing("stop", "forward", 1.25),))
+    given = passage(
+        GATE,
+        1,
+        measures=Measures(
+            (Crossing("stop", "forward", 1.25),), Turn(None, "stop", None, 1.25), 48.5
+        ),
+    )
     put(store, GATE, [given])
     [found] = store.passages()
     assert replace(found, bestshots=given.bestshots) == given

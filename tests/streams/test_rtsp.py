@@ -49,7 +49,7 @@ def test_silent_stream_is_noticed_reconnected_and_left_as_a_gap(tmp_path, port, 
     assert cable.connected_at[1] - silent_at < 10
     first, second = recordings(out)
     assert (second.start - first.start).total_seconds() - first.duration_s > 3
-    assert "No footage from" in (out / "report.html").read_text()
+    assert ": no footage" in (out / "report.html").read_text()
     with av.open(out / "video" / "gate.mp4") as video:
         expected_s = first.duration_s + second.duration_s
         assert video.duration / av.time_base == pytest.approx(expected_s, abs=0.5)

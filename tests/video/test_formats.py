@@ -161,3 +161,38 @@ def test_files_with_no_video_are_named_with_the_cause(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(InputError, match=rf"{name}\.mp4: .*{cause}"):
             probe(tmp_path / f"{name}.mp4")
+
+
+def remuxed(source, target, shift_s):
+    with av.open(source) as reader, av.open(target, "w") as writer:
+        stream = writer.add_stream_from_template(reader.streams.video[0])
+        for packet in filter(lambda each: each.size, reader.demux()):
+            ticks = round(shift_s / packet.time_base)
+            packet.pts, packet.dts = packet.pts + ticks, packet.dts + ticks
+            packet.stream = stream
+            writer.mux(packet)
+    return target
+
+
+def test_mp4_trimmed_between_keyframes_starts_at_its_trim(tmp_path):
+    whole = write(
+        tmp_path / "a.mp4",
+        frames(CARS, 1.4, from_s=-0.4),
+        options={"g": "99", "bf": "0"},
+    )
+    assert_plain(remuxed(whole, tmp_path / "trimmed.mp4", -0.4))
+
+
+def test_mkv_whose_stamps_start_late_is_whole(tmp_path):
+    assert_plain(remuxed(clip(tmp_path / "a.mp4", CARS, 1), tmp_path / "late.mkv", 100))
+
+
+def test_bare_h264_is_timed_by_its_own_rate(tmp_path):
+    assert_plain(clip(tmp_path / "bare.h264", CARS, 1))
+
+
+def test_clock_that_is_reset_in_a_transport_stream_adds_no_time(tmp_path):
+    plain = clip(tmp_path / "a.mp4", CARS, 1)
+    halves = [remuxed(plain, tmp_path / f"{each}.ts", each) for each in (5000, 0)]
+    (tmp_path / "reset.ts").write_bytes(b"".join(each.read_bytes() for each in halves))
+    assert read(tmp_path / "reset.ts")[0][-1].time_s == pytest.approx(2, abs=0.25)

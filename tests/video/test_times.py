@@ -87,17 +87,24 @@ def test_pattern_that_cannot_date_a_file_is_refused(pattern):
         NamePattern(pattern, UTC)
 
 
-def files(*names):
+def files(*names, duration_s=900):
     return [
-        VideoFile(Path(name), Part(name, 1, name, name), 900, None) for name in names
+        VideoFile(Path(name), Part(name, 1, name, name), duration_s, None)
+        for name in names
     ]
 
 
-def test_twelve_hours_of_files_are_one_recording():
+@pytest.mark.parametrize("duration_s", [900, 899.6, 900.4])
+def test_twelve_hours_of_files_are_one_recording(duration_s):
     start = datetime(2026, 3, 14, 7, tzinfo=UTC)
     names = [f"{start + timedelta(minutes=15 * n):{PATTERN}}.mp4" for n in range(48)]
-    [recording] = plan(files(*names), None, NamePattern(PATTERN, UTC)).recordings
-    assert (recording.start, recording.duration_s) == (start, 12 * 3600)
+    [recording] = plan(
+        files(*names, duration_s=duration_s), None, NamePattern(PATTERN, UTC)
+    ).recordings
+    assert (recording.start, recording.duration_s) == (
+        start,
+        pytest.approx(12 * 3600, abs=1.5),
+    )
 
 
 def test_gaps_split_recordings_and_overlaps_are_trimmed():
@@ -109,7 +116,13 @@ def test_gaps_split_recordings_and_overlaps_are_trimmed():
 
 
 @pytest.mark.parametrize(
-    "secret", ["me:p@ss/w?rd@cam/live", "cam/live?password=p@ss", "cam/live?t=ss"]
+    "secret",
+    [
+        "me:p@ss/w?rd@cam/live",
+        "cam/live?password=p@ss",
+        "cam/live?t=ss",
+        "cam/user=ss_password=s_ss_channel=1.sdp",
+    ],
 )
 def test_address_is_shown_without_its_secrets(secret):
     assert "ss" not in redacted(f"rtsp://{secret}")

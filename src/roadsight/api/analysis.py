@@ -9,14 +9,15 @@ from datetime import datetime
 from pathlib import Path
 from threading import Event
 
-from roadsight.api.options import PathLike, overridden
+from roadsight.api.arguments import PathLike
+from roadsight.api.options import overridden
 from roadsight.detection.detector import Preset
 from roadsight.errors import RoadsightError, UsageError
 from roadsight.inference import Runtime
 from roadsight.passages import Recording
 from roadsight.pipeline.cameras import CameraRun, Progress, RunOptions, run_cameras
 from roadsight.pipeline.models import load_models
-from roadsight.pipeline.site import Site, read_site
+from roadsight.pipeline.site import Site, site_from
 from roadsight.pipeline.sources import Input, assign
 from roadsight.report.folder import REPORT_FILE, write_camera_files, write_overview
 from roadsight.store import open_store
@@ -79,16 +80,12 @@ def analyze(
         sources = [sources]
     if duration_s is not None and not duration_s > 0:
         raise UsageError(f"the duration must be above 0 seconds, not {duration_s}")
-    site, site_folder = _site(config)
+    site, site_folder = site_from(config)
     chosen = overridden(
         site.models, preset=preset, detector=detector and str(detector), runtime=runtime
     )
     site = overridden(site, detect_hz=detect_hz, models=chosen)
     start = start.isoformat() if isinstance(start, datetime) else start
-    if start is not None:
-        parse_time(start, site.zone)
-    if time_from_name is not None:
-        NamePattern(time_from_name, site.zone)
     timing = {
         "start": start,
         "time_from_name": time_from_name,
@@ -100,6 +97,11 @@ def analyze(
             [os.fspath(each) for each in sources], camera, site, site_folder
         )
     ]
+    for each in inputs:
+        if start is not None:
+            parse_time(start, site.zone_of(each.camera))
+        if time_from_name is not None:
+            NamePattern(time_from_name, site.zone_of(each.camera))
     models = load_models(site.models)
     began, stop = time.perf_counter(), stop or Event()
     with (
@@ -123,12 +125,6 @@ def analyze(
         store.folder / REPORT_FILE,
         time.perf_counter() - began,
     )
-
-
-def _site(config: PathLike | Site | None) -> tuple[Site, Path]:
-    if config is None or isinstance(config, Site):
-        return config or Site(), Path()
-    return read_site(Path(config)), Path(config).parent
 
 
 def _result(run: CameraRun, tallies: dict[str, tuple[int, int]]) -> CameraResult:

@@ -1,6 +1,5 @@
 """Lays the arguments of a call over a site's settings."""
 
-import os
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -9,7 +8,6 @@ from roadsight.errors import UsageError
 from roadsight.files import explain
 from roadsight.settings import Settings
 
-PathLike = str | os.PathLike[str]
 Group = TypeVar("Group", bound=Settings)
 
 
@@ -17,6 +15,9 @@ def overridden(settings: Group, **changes: object) -> Group:
     """A change of None leaves the setting as it is."""
     given = {name: value for name, value in changes.items() if value is not None}
     try:
-        return settings.model_validate(dict(settings) | given)
+        return settings.model_validate(
+            {name: getattr(settings, name) for name in settings.model_fields_set}
+            | given
+        )
     except ValidationError as error:
         raise UsageError(explain(error)) from error

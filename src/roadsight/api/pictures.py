@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from roadsight.api.options import PathLike, overridden
+from roadsight.api.arguments import PathLike
+from roadsight.api.options import overridden
 from roadsight.detection.detector import ModelSettings, Preset, load_detector
 from roadsight.detection.labels import LabelledPicture, read_labels
 from roadsight.errors import UsageError

@@ -2,28 +2,33 @@
 
 import logging
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from roadsight.api.options import PathLike, overridden
+from roadsight.api.arguments import (
+    Moment,
+    PathLike,
+    Values,
+    find_passage,
+    known_names,
+    listed,
+    moment,
+    of_cameras,
+)
+from roadsight.api.options import overridden
 from roadsight.api.pictures import pixels_of
 from roadsight.attributes.description import COARSE_BODY_TYPES
 from roadsight.detection.detector import ModelSettings, Preset
 from roadsight.detection.subject import Candidate, candidates
-from roadsight.errors import InputError, StoreError, UsageError
+from roadsight.errors import StoreError, UsageError
 from roadsight.passages import Passage, Recording
 from roadsight.pipeline.models import load_models
 from roadsight.records import BODY_TYPES, COLOURS, VEHICLE_CLASSES, Array
 from roadsight.store import Filters, Match, Store, open_store
-from roadsight.video.times import parse_time
 
 log = logging.getLogger(__name__)
-
-Values = str | Sequence[str]
-Moment = datetime | float | str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,21 +65,21 @@ def search(
         raise UsageError("search by a picture or by a passage, not by both")
     if limit < 1:
         raise UsageError(f"the limit must be 1 or more, not {limit}")
-    kinds = _known(body_type, (*BODY_TYPES, "car", "truck"), "body type")
+    kinds = known_names(body_type, (*BODY_TYPES, "car", "truck"), "body type")
     filters = Filters(
-        vehicle_classes=_known(vehicle_class, VEHICLE_CLASSES, "class"),
+        vehicle_classes=known_names(vehicle_class, VEHICLE_CLASSES, "class"),
         body_types=[
             fine for each in kinds for fine in (each, *COARSE_BODY_TYPES.get(each, ()))
         ],
-        colours=_known(colour, COLOURS, "colour"),
+        colours=known_names(colour, COLOURS, "colour"),
     )
     with open_store(os.fspath(store)) as opened:
         recordings = opened.recordings()
         zones = {each.camera: each.zone for each in recordings}
-        filters = _placed(filters, recordings, _listed(camera), since, until)
+        filters = _placed(filters, recordings, listed(camera), since, until)
         if passage is not None:
             return SearchResult(
-                _like(_find(opened, passage), opened, filters, limit), zones
+                _like(find_passage(opened, passage), opened, filters, limit), zones
             )
         if image is None:
             found = zip(range(limit), opened.passages(filters), strict=False)
@@ -89,17 +94,6 @@ def search(
         _check_models(opened, models.crop_net.id)
         matches = opened.nearest(descriptor, models.crop_net.id, filters, limit)
         return SearchResult(matches, zones, vehicles, taken)
-
-
-def _find(store: Store, passage_id: str) -> Passage:
-    found = store.passages_by_id(passage_id.strip().lower(), limit=2)
-    if len(found) > 1:
-        raise UsageError(
-            f"several passages begin with {passage_id!r}; give more of the id"
-        )
-    if not found:
-        raise InputError(f"the store has no passage {passage_id!r}")
-    return found[0]
 
 
 def _like(query: Passage, store: Store, filters: Filters, limit: int) -> list[Match]:
@@ -124,22 +118,6 @@ def _check_models(store: Store, model: str) -> None:
         )
 
 
-def _listed(values: Values) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
-
-
-def _known(values: Values, known: Sequence[str], kind: str) -> list[str]:
-    names = [
-        re.sub(r"[\s-]+", "_", name.strip().lower()).replace("gray", "grey")
-        for value in _listed(values)
-        for name in value.split(",")
-    ]
-    for name in names:
-        if name not in known:
-            raise UsageError(f"{name!r} is no {kind}: {', '.join(known)}")
-    return names
-
-
 def _placed(
     filters: Filters,
     recordings: Sequence[Recording],
@@ -147,38 +125,12 @@ def _placed(
     since: Moment | None,
     until: Moment | None,
 ) -> Filters:
-    known = list(dict.fromkeys(recording.camera for recording in recordings))
-    for camera in cameras:
-        if camera not in known:
-            raise UsageError(
-                f"the store has no camera {camera!r}: {', '.join(known):.200}"
-            )
-    searched = [each for each in recordings if not cameras or each.camera in cameras]
+    searched = of_cameras(recordings, cameras)
     zones = {each.zone.key for each in searched if each.start}
-    first, last = _moment(since, zones, "00:00"), _moment(until, zones, "23:59:59.999")
+    first, last = moment(since, zones, "00:00"), moment(until, zones, "23:59:59.999")
     if type(first) is type(last) and first is not None and first > last:  # type: ignore[operator]
         raise UsageError(f"{since} is after {until}")
     undated = {each.camera for each in searched if not each.start}
     if undated and datetime in (type(first), type(last)):
         log.warning("Not searched: undated footage of %s", ", ".join(sorted(undated)))
     return replace(filters, cameras=cameras, since=first, until=last)
-
-
-def _moment(
-    given: Moment | None, zones: set[str], time_of_day: str
-) -> datetime | float | None:
-    """A date alone is taken at `time_of_day`."""
-    if given is None or isinstance(given, int | float):
-        return None if given is None else float(given)
-    text = given.isoformat() if isinstance(given, datetime) else given.strip()
-    if re.fullmatch(r"\d{1,7}(\.\d+)?s?", text):
-        return float(text.removesuffix("s"))
-    if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
-        text += f"T{time_of_day}"
-    readings = {parse_time(text, ZoneInfo(zone)) for zone in zones or {"UTC"}}
-    if len(readings) > 1:
-        raise UsageError(
-            f"{given}: the cameras are in {' and '.join(sorted(zones))}; "
-            "add the offset, such as +01:00"
-        )
-    return readings.pop()

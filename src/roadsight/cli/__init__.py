@@ -10,7 +10,16 @@ from typing import Annotated
 
 import typer
 
-from roadsight.cli import analyze, demo, pictures, search, tracks, train
+from roadsight.cli import (
+    analyze,
+    correct,
+    counts,
+    demo,
+    pictures,
+    search,
+    tracks,
+    train,
+)
 from roadsight.cli.terminal import complain, set_up_terminal
 from roadsight.errors import RoadsightError, UsageError
 
@@ -24,6 +33,10 @@ app = typer.Typer(
 for command in (
     analyze.analyze,
     search.search,
+    counts.counts,
+    counts.clip,
+    counts.export,
+    correct.cameras,
     pictures.detect,
     tracks.track,
     pictures.evaluate,
@@ -32,6 +45,7 @@ for command in (
     pictures.models,
 ):
     app.command()(command)
+app.add_typer(correct.app, name="correct")
 app.add_typer(train.app, name="train")
 
 

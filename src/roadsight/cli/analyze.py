@@ -96,7 +96,9 @@ def analyze_with_progress(*sources: Any, **options: Any) -> "roadsight.Analysis"
 
 def exit_status(analysis: "roadsight.Analysis") -> int:
     if not all(camera.finished for camera in analysis.cameras):
-        say("Stopped. What was done is stored; the same command does the rest.")
+        say(
+            "Stopped. What was done is stored; the same command starts the unfinished again."
+        )
         return STOPPED
     return 1 if analysis.problems else 0
 

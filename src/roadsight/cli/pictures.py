@@ -15,7 +15,7 @@ from roadsight.cli.terminal import (
     Runtime,
     complain,
     print_json,
-    print_table,
+    print_rows,
     printable,
 )
 from roadsight.errors import InputError
@@ -97,11 +97,7 @@ def evaluate(
             }
             for name, each in score_folders(labels, tracks, step).items()
         ]
-    if as_json:
-        for row in rows:
-            print_json(row)
-    else:
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    print_rows(rows, as_json)
 
 
 def models(preset: Preset = None, as_json: Json = False) -> None:
@@ -125,8 +121,4 @@ def models(preset: Preset = None, as_json: Json = False) -> None:
                 "card": str(bundled("detr.md")),
             }
         )
-    if as_json:
-        for row in rows:
-            print_json(row)
-    else:
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    print_rows(rows, as_json)

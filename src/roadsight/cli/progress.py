@@ -13,23 +13,25 @@ _LOG_EVERY_S = 15.0
 
 
 class Meter(Protocol):
-    def __call__(self, done: float, total: float | None, frames: int) -> None: ...
+    def __call__(
+        self, done: float, total: float | None, frames: int | None
+    ) -> None: ...
 
 
 @contextmanager
 def meter(title: str) -> Iterator[Meter]:
     began = logged = time.monotonic()
 
-    def status(done: float, total: float | None, frames: int) -> str:
+    def status(done: float, total: float | None, frames: int | None) -> str:
         elapsed_s = max(time.monotonic() - began, 1e-3)
-        rate = f"{frames / elapsed_s:.0f} frames/s"
+        rate = "" if frames is None else f", {frames / elapsed_s:.0f} frames/s"
         if not total:
-            return f"{timedelta(seconds=round(done))} seen, {rate}"
-        share = min(done / total, 1)
+            return f"{timedelta(seconds=round(done))} seen{rate}"
+        share = min(max(done / total, 0), 1)
         left = timedelta(seconds=round(elapsed_s * (1 / share - 1))) if share else "?"
-        return f"{share:.0%}, {rate}, {left} left"
+        return f"{share:.0%}{rate}, {left} left"
 
-    def log(done: float, total: float | None, frames: int) -> None:
+    def log(done: float, total: float | None, frames: int | None) -> None:
         nonlocal logged
         if time.monotonic() - logged >= _LOG_EVERY_S:
             logged = time.monotonic()
@@ -52,7 +54,7 @@ def meter(title: str) -> Iterator[Meter]:
     ) as bar:
         task = bar.add_task("", total=None)
 
-        def draw(done: float, total: float | None, frames: int) -> None:
+        def draw(done: float, total: float | None, frames: int | None) -> None:
             text = status(done, total, frames)
             bar.update(task, completed=done, total=total or None, description=text)
 

@@ -4,16 +4,22 @@ from typing import Annotated
 from typer import Option
 
 import roadsight
-from roadsight.cli.terminal import Json, Preset, print_json, print_table, say
+from roadsight.cli.terminal import (
+    Json,
+    Preset,
+    Since,
+    Store,
+    Until,
+    print_json,
+    print_table,
+    say,
+)
 
 _MOST_VEHICLES_LISTED = 8
-_TIME_HELP = "A time in the site's zone, or seconds into the footage."
 
 
 def search(
-    store: Annotated[
-        str, Option("--store", metavar="STORE", help="What analyze made.")
-    ],
+    store: Store,
     image: Annotated[Path | None, Option(help="One vehicle, or a whole scene.")] = None,
     passage: Annotated[
         str | None, Option(metavar="ID", help="A passage's id, or its beginning.")
@@ -27,12 +33,8 @@ def search(
     colour: Annotated[
         list[str] | None, Option("--colour", "--color", metavar="COLOUR")
     ] = None,
-    since: Annotated[
-        str | None, Option("--since", "--from", metavar="TIME", help=_TIME_HELP)
-    ] = None,
-    until: Annotated[
-        str | None, Option("--until", "--to", metavar="TIME", help=_TIME_HELP)
-    ] = None,
+    since: Since = None,
+    until: Until = None,
     limit: int = 10,
     preset: Preset = None,
     as_json: Json = False,

@@ -6,7 +6,7 @@ import logging
 import re
 import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Event
 from typing import Annotated, Literal
@@ -14,6 +14,16 @@ from typing import Annotated, Literal
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Store = Annotated[
+    str, typer.Option("--store", metavar="STORE", help="What analyze made.")
+]
+_TIME_HELP = "A time in the site's zone, or seconds into the footage."
+Since = Annotated[
+    str | None, typer.Option("--since", "--from", metavar="TIME", help=_TIME_HELP)
+]
+Until = Annotated[
+    str | None, typer.Option("--until", "--to", metavar="TIME", help=_TIME_HELP)
+]
 Preset = Annotated[
     Literal["fast", "accurate"] | None,
     typer.Option(help="fast (the default) is bundled; accurate fetches DETR once."),
@@ -60,6 +70,15 @@ def set_up_terminal() -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(document))
+
+
+def print_rows(rows: Iterable[Mapping[str, object]], as_json: bool) -> None:
+    """As JSON Lines, or as a table of the first row's keys."""
+    if as_json:
+        encode = json.JSONEncoder(check_circular=False).encode
+        sys.stdout.writelines(f"{encode(row)}\n" for row in rows)
+    elif listed := list(rows):
+        print_table(list(listed[0]), (list(row.values()) for row in listed))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

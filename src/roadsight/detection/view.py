@@ -11,7 +11,7 @@ from roadsight.passages import Span
 from roadsight.records import Array, Detections
 
 MIN_FAULT_S = 1.5
-_SURE_SCORE = 0.45
+_SURE_SCORE, _MAYBE_SCORE = 0.45, 0.3
 
 
 def _sure(found: Detections) -> Array:
@@ -29,7 +29,7 @@ class FreezeVerdict:
 
 class FreezeWatch:
     """A still scene also gives equal frames. It is a freeze only if they began with
-    vehicles in full motion, or ended with vehicles that came from nowhere."""
+    vehicles in full motion, or ended with several that came from nowhere."""
 
     _EQUAL_WITHIN = 2
     _STILL_EQUAL_WITHIN = 12
@@ -47,13 +47,13 @@ class FreezeWatch:
         before, since_s, last_s = self._thumbnail, self._since_s, self._last_s
         self._last_s = time_s
         change = thumbnail * 0 if before is None else cv2.absdiff(before, thumbnail)
-        if before is not None and self._is_equal(change, standing=last_s > since_s):
+        if before is not None and self._is_equal(change, found, last_s > since_s):
             lasting = self._in_motion and time_s - since_s >= MIN_FAULT_S
             gap = Span(since_s, time_s, "frozen") if lasting else None
             return FreezeVerdict(repeat=self._in_motion, gap=gap)
         vehicles, was_in_motion = _sure(found), self._in_motion
         known = boxes.iou(vehicles, self._vehicles).max(axis=1, initial=0)
-        self._in_motion = self._any_changed(change, vehicles[known < 0.9])
+        self._in_motion = self._changed(change, vehicles[known < 0.9]) > 0
         self._thumbnail, self._vehicles, self._since_s = thumbnail, vehicles, time_s
         if last_s - since_s < MIN_FAULT_S:
             return FreezeVerdict()
@@ -64,30 +64,38 @@ class FreezeWatch:
         fractions = vehicles / self._size
         inside = ((fractions > 0.05) & (fractions < 0.95)).all(axis=1)
         soon = time_s - last_s < 0.5
-        appeared = soon and self._any_changed(change, vehicles[inside & (known == 0)])
+        # One alone may have come from behind a building.
+        appeared = soon and self._changed(change, vehicles[inside & (known == 0)]) > 1
         return FreezeVerdict(gap=gap if appeared else None)
 
-    def _is_equal(self, change: Array, standing: bool) -> bool:
+    def _is_equal(self, change: Array, found: Detections, standing: bool) -> bool:
         limit = (
             self._STILL_EQUAL_WITHIN
             if standing or self._in_motion
             else self._EQUAL_WITHIN
         )
         # A burnt-in clock ticks on, at the top or bottom, over a frozen picture.
-        rim = len(change) // 8 if self._in_motion and not self._near_rim() else 0
-        return int(change[rim : len(change) - rim].max()) <= limit
-
-    def _near_rim(self) -> bool:
-        middles = boxes.centres(self._vehicles)[:, 1] / self._size[1]
-        return bool((np.abs(middles - 0.5) > 0.3).all())
-
-    def _any_changed(self, change: Array, vehicles: Array) -> bool:
-        cells = vehicles / self._size * (change.shape[::-1] * 2)
-        return any(
-            (change[top : bottom + 1, left : right + 1] > self._MOVING_CHANGE).mean()
-            > self._MOVING_SHARE
-            for left, top, right, bottom in cells.astype(int).tolist()
+        rim = len(change) // 8 if self._in_motion else 0
+        vehicles = self._cuts(
+            change,
+            np.vstack([self._vehicles, found.xyxy[found.scores >= _MAYBE_SCORE]]),
         )
+        watched = (change[rim : len(change) - rim], *vehicles)
+        return all(each.max(initial=0) <= limit for each in watched)
+
+    def _changed(self, change: Array, vehicles: Array) -> int:
+        return sum(
+            np.count_nonzero(each > self._MOVING_CHANGE)
+            > self._MOVING_SHARE * each.size
+            for each in self._cuts(change, vehicles)
+        )
+
+    def _cuts(self, change: Array, vehicles: Array) -> list[Array]:
+        cells = vehicles / self._size * (change.shape[::-1] * 2)
+        return [
+            change[top : bottom + 1, left : right + 1]
+            for left, top, right, bottom in cells.astype(int).tolist()
+        ]
 
 
 class BlindWatch:
@@ -128,6 +136,8 @@ class AimWatch:
     """Of the picture's width. Poles sway by less."""
     _LOOK_EVERY_S = 0.5
     _ALIKE = 0.3
+    _SETTLING_LOOKS = 8
+    """A first view that goes so soon was a title, or a truck in front of the lens."""
     _UNLIKE_FOR_S = 8.0
     """A view that is merely unlike may be a truck passing close to the lens."""
     _ADAPT_S = 30.0
@@ -165,7 +175,9 @@ class AimWatch:
         in_place, elsewhere = likeness[close].max(), likeness.max()
         shifted = elsewhere > max(0.55, in_place + 0.12)
         unlike = _likeness(self._usual, edges) < self._ALIKE and in_place < self._ALIKE
-        if shifted or unlike:
+        if unlike and not shifted and self._looks <= self._SETTLING_LOOKS:
+            self._looks = 0
+        elif shifted or unlike:
             wait_s = MIN_FAULT_S if shifted else self._UNLIKE_FOR_S
             self._moved |= time_s - self._aimed_s >= wait_s
             return

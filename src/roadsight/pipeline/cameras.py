@@ -18,7 +18,8 @@ from roadsight.passages import Recording
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import Look
 from roadsight.pipeline.recording import Workshop, analyse_recording, settings_of
-from roadsight.pipeline.revisits import Step, steps_for
+from roadsight.pipeline.recount import as_stored, recount
+from roadsight.pipeline.revisits import Step, earlier_timing, other_holders, steps_for
 from roadsight.pipeline.site import Camera, Site
 from roadsight.pipeline.sources import Input, plan_files
 from roadsight.store import Store
@@ -141,13 +142,22 @@ def _opencv_on_one_thread() -> Iterator[None]:
 
 def _planned(given: Input, workshop: Workshop, options: RunOptions) -> CameraRun:
     camera = given.camera
+    if not given.in_site:
+        camera = as_stored(camera, workshop.store)
     run = CameraRun(camera)
     try:
+        recount(workshop.store, camera.id, camera, workshop.site.zone_of(camera))
         sources = given.sources or (camera.located(options.site_folder),)
         if is_address(sources[0]):
             run.stream = Stream(sources[0])
             return run
-        plan = plan_files(camera, sources, workshop.site.zone)
+        plan = plan_files(camera, sources, workshop.site.zone_of(camera))
+        stored = workshop.store.recordings()
+        if timing := earlier_timing(plan.recordings, camera, stored):
+            camera = run.camera = camera.model_copy(update=timing)
+            plan = plan_files(camera, sources, workshop.site.zone_of(camera))
+        for other in other_holders(plan.recordings, camera.id, stored):
+            log.warning("%s: the same footage is stored as camera %s", camera.id, other)
         for note in plan.notes:
             log.info("%s: %s", camera.id, note)
         for problem in plan.problems:
@@ -186,7 +196,11 @@ def _watch(
 ) -> None:
     assert run.stream is not None
     camera = run.camera
-    start = parse_time(camera.start, workshop.site.zone) if camera.start else None
+    start = (
+        parse_time(camera.start, workshop.site.zone_of(camera))
+        if camera.start
+        else None
+    )
     try:
         with closing(run.stream.connections(workshop.stop, connected, start)) as each:
             for connection in each:
@@ -206,6 +220,8 @@ def _take(step: Step, run: CameraRun, workshop: Workshop, options: RunOptions) -
     recording = step.stored
     if recording is None:
         begun_s = run.done_s
+        if step.replaces:
+            log.info("%s: analysing again, since %s", run.camera.id, step.reason)
         tape = None
         if run.stream and options.tape_folder and run.camera.keep == "pictures":
             tape = Tape(options.tape_folder, workshop.site.detect_hz)
@@ -221,12 +237,14 @@ def _take(step: Step, run: CameraRun, workshop: Workshop, options: RunOptions) -
                 tape.add(look.frame)
 
         try:
-            recording = analyse_recording(
+            recording, kept = analyse_recording(
                 step.footage, run.camera, step.replaces, workshop, on_frame, on_look
             )
         finally:
             footage = tape.finish() if tape else footage
-        if recording is None:
+        if not kept:
+            for loss in recording.losses:
+                run.fail(loss)
             return
         run.replaced |= bool(step.replaces)
     elif recording.parts != step.footage.parts:

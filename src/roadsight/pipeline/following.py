@@ -1,7 +1,7 @@
 """From analysed frames to passages."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +10,7 @@ from roadsight import boxes
 from roadsight.attributes import CropNet, describe
 from roadsight.bestshots import Shortlist
 from roadsight.files import decode_jpeg
-from roadsight.passages import Bestshot, Passage, Recording
+from roadsight.passages import Bestshot, Measures, Passage, Recording, Span
 from roadsight.pipeline.site import Camera, Site
 from roadsight.records import (
     VEHICLE_CLASSES,
@@ -20,8 +20,8 @@ from roadsight.records import (
     Sighting,
 )
 from roadsight.tracking import Tracker, TrackerOutput
-from roadsight.traffic.lines import find_crossings, has_moved
-from roadsight.traffic.paths import PathLog
+from roadsight.traffic.measuring import Measurer
+from roadsight.traffic.paths import PathLog, has_moved
 
 FIRST_PUBLISHED_S = 10.0
 """A vehicle that stays is published after this long, and then at twice its age."""
@@ -51,14 +51,15 @@ class Follower:
         camera: Camera,
         site: Site,
         crop_net: CropNet,
-        untrusted: Callable[[float], bool],
+        gaps: Sequence[Span],
     ) -> None:
         self._size = size
         self._recording = recording
         self._camera = camera
         self._site = site
         self._crop_net = crop_net
-        self._untrusted = untrusted
+        self._gaps = gaps
+        self._measure = Measurer(camera)
         self._tracker = Tracker(*size, site.tracker)
         self._open: dict[int, _Open] = {}
         self._due: dict[str, tuple[_Open, bool]] = {}
@@ -126,7 +127,10 @@ class Follower:
             ({}, ()) if keep == "counts" else self._recognised(track, vehicle_class)
         )
         descriptor = track.descriptor_sum if keep == "pictures" else None
-        crossings = find_crossings(path, self._camera.lines, ended=final)
+        moved = has_moved(path)
+        [measures] = (
+            self._measure([path], [final], self._gaps) if moved else [Measures()]
+        )
         return Passage(
             id=track.id,
             revision=track.revision,
@@ -137,11 +141,9 @@ class Follower:
             first_seen_s=track.first_seen_s,
             last_seen_s=float(path[-1, 0]),
             vehicle_class=vehicle_class,
-            moved=has_moved(path),
+            moved=moved,
             attributes=attributes,
-            crossings=tuple(
-                each for each in crossings if not self._untrusted(each.time_s)
-            ),
+            measures=measures,
             bestshots=bestshots if keep == "pictures" else (),
             path=path,
             descriptor=None

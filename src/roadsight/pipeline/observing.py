@@ -11,12 +11,11 @@ from roadsight.detection.camera_motion import camera_motion
 from roadsight.detection.cropping import Cropper
 from roadsight.detection.detector import Detector
 from roadsight.detection.view import AimWatch, BlindWatch, FreezeWatch
-from roadsight.passages import Span
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.site import Camera
 from roadsight.records import AnalysedFrame, Array, Detections
-from roadsight.traffic.coverage import CoverageLog
-from roadsight.video.frame import Frame, MaskedFrame
+from roadsight.traffic.coverage import GapLog
+from roadsight.video.frame import Frame, masked
 
 MIN_SCORE = 0.12
 """Lower boxes cannot even continue a track."""
@@ -33,14 +32,8 @@ class Look:
     thumbnail: Array
 
 
-def masked(frame: Frame, camera: Camera) -> Frame:
-    if not camera.ignore:
-        return frame
-    return MaskedFrame(frame, [np.array(polygon) for polygon in camera.ignore])
-
-
 def look_at(frame: Frame, detector: Detector, camera: Camera) -> Look:
-    frame = masked(frame, camera)
+    frame = masked(frame, camera.ignore)
     found = detector(frame, MIN_SCORE)
     for polygon in camera.ignore:
         outline = np.array(polygon, np.float32)
@@ -62,8 +55,8 @@ class Observer:
         size: tuple[int, int],
         models: Models,
         first_crops: int,
-        aim: AimWatch | None,
-        coverage: CoverageLog,
+        aim: AimWatch,
+        gap_log: GapLog,
     ) -> None:
         self._size = np.array(size)
         self._cropper = Cropper(
@@ -72,7 +65,7 @@ class Observer:
         self._freeze = FreezeWatch(*size)
         self._blind = BlindWatch()
         self._aim = aim
-        self._coverage = coverage
+        self._gap_log = gap_log
         self._last: Look | None = None
         self._colour_checked_s = -np.inf
         self._monochrome = False
@@ -82,10 +75,10 @@ class Observer:
         frame, found, time_s = look.frame, look.found, look.frame.time_s
         freeze = self._freeze.see(time_s, look.thumbnail, found)
         blinded = self._blind.see(time_s, look.thumbnail, found)
-        askew = self._aim and self._aim.see(time_s, look.thumbnail, blinded is not None)
+        askew = self._aim.see(time_s, look.thumbnail, blinded is not None)
         for gap in (blinded, freeze.gap, askew):
-            if isinstance(gap, Span) and gap.gap:
-                self._coverage.add_gap(gap.start_s, gap.end_s, gap.gap)
+            if gap and gap.gap:
+                self._gap_log.add(gap.start_s, gap.end_s, gap.gap)
         if freeze.repeat:
             return None
         crops = self._cropper.crops(frame, found)

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
@@ -20,7 +21,7 @@ from roadsight.pipeline.observing import Look, Observer, look_at
 from roadsight.pipeline.sampling import Sampler, Shed
 from roadsight.pipeline.site import Camera, Site
 from roadsight.store import RecordingWriter, Store
-from roadsight.traffic.coverage import CoverageLog
+from roadsight.traffic.coverage import GapLog, covered
 from roadsight.video.footage import Footage, Loss
 
 log = logging.getLogger(__name__)
@@ -49,13 +50,13 @@ class Workshop:
 
 
 def settings_of(camera: Camera, site: Site, models: Models) -> dict[str, Any]:
-    """All that decides what is stored. Never the source, which may hold a password."""
+    """All that decides what is stored, but for the drawing, which needs no footage."""
     return {
         "detector": models.detector.id,
         "crop_net": models.crop_net.id,
-        "site": site.model_dump(mode="json", exclude={"cameras", "models"}),
+        "site": site.model_dump(mode="json", exclude={"cameras", "models", "timezone"}),
         "camera": camera.model_dump(
-            mode="json", by_alias=True, exclude={"source", "start", "time_from_name"}
+            mode="json", include={"ignore", "keep", "stills_fps", "bestshots"}
         ),
     }
 
@@ -67,8 +68,8 @@ def analyse_recording(
     workshop: Workshop,
     on_frame: Callable[[float], None],
     on_look: Callable[[Look], None],
-) -> Recording | None:
-    """Returns what is now stored: None if that is nothing, or what was there before."""
+) -> tuple[Recording, bool]:
+    """Returns the analysis, and whether it was kept: it never displaces a longer one."""
     known_by = footage.parts[0].digest if footage.parts else footage.start
     recording = Recording(
         hashlib.sha256(f"{camera.id}\n{known_by}".encode()).hexdigest()[:12],
@@ -76,6 +77,11 @@ def analyse_recording(
         footage.start,
         footage.parts,
         settings_of(camera, workshop.site, workshop.models),
+        camera.timezone or workshop.site.timezone,
+        camera.drawn(),
+        timing=camera.model_dump(
+            include={"start", "time_from_name"}, exclude_none=True
+        ),
     )
     writer = workshop.store.begin(recording, [each.id for each in replaces])
     analysis = _Analysis(recording, camera, workshop, writer)
@@ -100,11 +106,26 @@ def analyse_recording(
     if not recording.complete and any(
         each.complete or each.duration_s > recording.duration_s for each in replaces
     ):
-        log.warning("%s: stopped early, so its earlier analysis stays", camera.id)
+        log.warning("%s: not read to its end, so its earlier analysis stays", camera.id)
         writer.discard()
-        return None
+        return recording, False
     writer.commit()
-    return recording
+    _warn_of_gaps(recording)
+    return recording, True
+
+
+def _warn_of_gaps(recording: Recording) -> None:
+    for reason in dict.fromkeys(span.gap for span in recording.coverage if span.gap):
+        spans = [span for span in recording.coverage if span.gap == reason]
+        log.warning(
+            "%s: %.1f s not counted, first at %.1f s: %s%s",
+            recording.camera,
+            sum(span.end_s - span.start_s for span in spans),
+            spans[0].start_s,
+            reason,
+            "; if the camera is meant to move, set `fixed: false`"
+            * (reason == "moved"),
+        )
 
 
 class _Analysis:
@@ -119,16 +140,15 @@ class _Analysis:
         self._camera = camera
         self._workshop = workshop
         self._writer = writer
-        self._coverage = CoverageLog()
-        # A moved view matters only where something was drawn on it.
-        drawn_on = camera.lines or camera.zones or camera.ground
-        self._aim = AimWatch() if camera.fixed and drawn_on else None
+        self._gap_log = GapLog()
+        self._aim = AimWatch()
         self._stages: tuple[Observer, Follower] | None = None
         self._size = (0, 0)
         self._time_s = self._step_s = 0.0
         self._unsaved: list[Passage] = []
         self._still: bytes | None = None
         self._losses: list[str] = []
+        self._may_mend = False
         self._saved_at = time.monotonic()
         self.gap_reason: GapReason | None = None
         """Why frames are missing since the last one, if that is known."""
@@ -150,11 +170,12 @@ class _Analysis:
         observer, follower = self._stages
         if (analysed := observer.see(look)) is not None:
             follower.update(analysed)
-        if not (self._aim and self._aim.undecided):
+        if not self._aim.undecided:
             self._unsaved += follower.publish()
 
     def lose(self, loss: Loss) -> None:
         self.gap_reason = "damaged"
+        self._may_mend |= not loss.lasting
         if loss.message not in self._losses and len(self._losses) < _MAX_LOSSES:
             self._losses.append(loss.message)
 
@@ -167,11 +188,13 @@ class _Analysis:
         end_s = self._time_s + min(self._step_s, 1 / self._workshop.site.detect_hz)
         if reached_end and footage.duration_s:
             if self.gap_reason == "damaged":
-                self._coverage.add_gap(end_s, footage.duration_s, "damaged")
+                self._gap_log.add(end_s, footage.duration_s, "damaged")
                 end_s = max(end_s, footage.duration_s)
             elif abs(footage.duration_s - self._time_s) <= MAX_FRAME_GAP_S:
                 end_s = max(self._time_s, footage.duration_s)
-        return self._save(end_s, complete=reached_end or not footage.parts)
+        return self._save(
+            end_s, complete=(reached_end and not self._may_mend) or not footage.parts
+        )
 
     def _is_long(self, elapsed_s: float) -> bool:
         return elapsed_s > NEW_TRACKS_AFTER_S + 1 / self._workshop.site.detect_hz
@@ -179,20 +202,24 @@ class _Analysis:
     def _account_for(self, time_s: float) -> None:
         elapsed_s = time_s - self._time_s
         usual_s = 1 / self._workshop.site.detect_hz
+        # Frames that always come a few seconds apart still give tracks.
+        sparse_s = min(
+            1.5 * self._step_s or math.inf, self._workshop.site.tracker.max_hidden_s
+        )
         allowed_s = {"damaged": 0, "shed": MAX_SHED_GAP_S}.get(
-            self.gap_reason or "", MAX_FRAME_GAP_S
+            self.gap_reason or "", max(MAX_FRAME_GAP_S, sparse_s)
         )
         if elapsed_s > allowed_s + usual_s:
-            self._coverage.add_gap(self._time_s, time_s, self.gap_reason or "no frames")
+            self._gap_log.add(self._time_s, time_s, self.gap_reason or "no frames")
         self._time_s, self._step_s, self.gap_reason = time_s, elapsed_s, None
 
     def _new_stages(self, size: tuple[int, int]) -> tuple[Observer, Follower]:
         site, models, camera = self._workshop.site, self._workshop.models, self._camera
         first_crops = (camera.bestshots or site.bestshots).count
-        untrusted = self._coverage.untrusted
+        gaps = self._gap_log.gaps
         return (
-            Observer(size, models, first_crops, self._aim, self._coverage),
-            Follower(size, self._recording, camera, site, models.crop_net, untrusted),
+            Observer(size, models, first_crops, self._aim, self._gap_log),
+            Follower(size, self._recording, camera, site, models.crop_net, gaps),
         )
 
     def _end_tracks(self) -> None:
@@ -205,7 +232,8 @@ class _Analysis:
         recording = replace(
             self._recording,
             complete=complete,
-            coverage=self._coverage.spans(end_s),
+            coverage=covered(self._gap_log.gaps, end_s, self._camera.needs_aim),
+            gaps=tuple(self._gap_log.gaps),
             losses=tuple(self._losses),
         )
         self._writer.save(recording, self._unsaved, self._still)

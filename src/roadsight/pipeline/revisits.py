@@ -1,15 +1,22 @@
 """Decides what becomes of footage that the store has, in whole or in part."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from roadsight.errors import StoreError
 from roadsight.passages import Part, Recording
+from roadsight.pipeline.site import Camera
 from roadsight.video.files import FileFootage
 from roadsight.video.footage import Footage
 from roadsight.video.stills import StillFootage
+
+_SAME_TIME_S = 2.5
+"""A file is placed by its neighbours too, so it moves a little when they come and go."""
+_SPLIT = "it was stored together with footage that has changed"
+_NEW, _GROWN = "there is more footage", "a file has grown"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +25,13 @@ class Step:
     stored: Recording | None = None
     """Where it is stored already, as it would be now: nothing is left to do."""
     replaces: tuple[Recording, ...] = ()
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    part: Part
+    recording: Recording
 
 
 def steps_for(
@@ -29,75 +43,159 @@ def steps_for(
     """`recordings` are all that one camera was given, and `stored` all that it has.
 
     An earlier analysis is replaced only if every file of it was given again, so that a
-    recorder's rolling folder loses nothing; or with `force`.
+    recorder's rolling folder loses nothing, and if nobody corrected it; or by `force`.
     """
-    given = _Parts(part for footage in recordings for part in footage.parts)
-    holders: dict[Part, Recording] = {
-        part: recording for recording in stored for part in recording.parts
-    }
-    held = _Parts(holders)
-    steps = []
-    replaced: set[str] = set()
+    held = _Holdings(stored)
+    given: dict[object, int] = {}
+    for part in (part for footage in recordings for part in footage.parts):
+        given |= dict.fromkeys(_keys(part), part.size)
+    steps: list[Step] = []
     for footage in recordings:
         earlier = [held.find(part) for part in footage.parts]
-        related = {holders[part].id: holders[part] for part in earlier if part}
-        current = [
-            part is not None
-            and part.digest == new.digest
-            and _stands(holders[part], footage, settings)
-            for part, new in zip(earlier, footage.parts, strict=True)
+        related = {each.recording.id: each.recording for one in earlier for each in one}
+        changes = [
+            _change(part, footage, found, settings)
+            for part, found in zip(footage.parts, earlier, strict=True)
         ]
-        lost = [
-            part
-            for recording in related.values()
-            for part in recording.parts
-            if (again := given.find(part)) is None or again.size < part.size
-        ]
-        if related and all(current) and not force:
-            steps.append(Step(footage, stored=next(iter(related.values()))))
-        elif force or not lost:
-            fresh = tuple(each for each in related.values() if each.id not in replaced)
-            steps.append(Step(footage, replaces=fresh))
-            replaced.update(related)
-        elif isinstance(footage, FileFootage | StillFootage) and all(
-            part is None or same for part, same in zip(earlier, current, strict=True)
-        ):
-            steps += _new_stretches(footage, current)
+        obstacle = _obstacle(related.values(), given)
+        if related and not any(changes) and not force:
+            holders = tuple(related.values())
+            steps.append(Step(footage, holders[0], holders, _SPLIT))
+        elif force or not obstacle:
+            reason = next(filter(None, changes), "that was asked for")
+            steps.append(Step(footage, None, tuple(related.values()), reason))
+        elif isinstance(footage, FileFootage | StillFootage) and {*changes} <= {
+            None,
+            _NEW,
+            _GROWN,
+        }:
+            steps += _new_stretches(footage, changes, earlier)
         else:
             raise StoreError(
-                f"{footage.parts[0].name}: analysing it again would drop the stored "
-                f"passages of {lost[0].name}, which was not given whole; "
-                "give that too, or --replace"
+                f"{footage.parts[0].name}: analysing it again would {obstacle}; "
+                "--replace accepts that"
             )
-    return steps
+    return list(_without_conflicts(steps))
 
 
-def _stands(stored: Recording, footage: Footage, settings: Mapping[str, Any]) -> bool:
-    same_beginning = stored.parts[0].digest == footage.parts[0].digest
-    return (
-        stored.complete
-        and stored.settings == settings
-        and (stored.start is None) == (footage.start is None)
-        and (stored.start == footage.start or not same_beginning)
+def _without_conflicts(steps: Sequence[Step]) -> Iterator[Step]:
+    """All the footage of a replaced recording is done again, and the first replaces it."""
+    doomed = {each.id for step in steps if not step.stored for each in step.replaces}
+    replaced: set[str] = set()
+    for step in steps:
+        if step.stored and doomed.isdisjoint(each.id for each in step.replaces):
+            yield Step(step.footage, step.stored)
+            continue
+        fresh = tuple(each for each in step.replaces if each.id not in replaced)
+        replaced.update(each.id for each in fresh)
+        yield Step(step.footage, None, fresh, step.reason)
+
+
+def earlier_timing(
+    recordings: Sequence[Footage], camera: Camera, stored: Sequence[Recording]
+) -> dict[str, str]:
+    """Footage that was dated by an option keeps its dates when none is given."""
+    if camera.start or camera.time_from_name or not recordings:
+        return {}
+    own = [each for each in stored if each.camera == camera.id]
+    for found in _Holdings(own).find(recordings[0].parts[0]):
+        if (
+            "start" not in found.recording.timing
+            or found.part == found.recording.parts[0]
+        ):
+            return found.recording.timing
+    return {}
+
+
+def other_holders(
+    recordings: Sequence[Footage], camera_id: str, stored: Sequence[Recording]
+) -> set[str]:
+    """The other cameras under which these very files are stored, if this one is new."""
+    if any(each.camera == camera_id for each in stored):
+        return set()
+    files = {(part.path, part.digest) for each in recordings for part in each.parts}
+    return {
+        each.camera
+        for each in stored
+        for part in each.parts
+        if (part.path, part.digest) in files
+    }
+
+
+def _change(
+    part: Part, footage: Footage, earlier: Sequence[_Held], settings: Mapping[str, Any]
+) -> str | None:
+    """Why the file must be analysed, if it must."""
+    if not earlier:
+        return _NEW
+    held = max(
+        earlier, key=lambda each: (each.part.digest == part.digest, each.part.size)
     )
+    recording = held.recording
+    if recording.settings != settings:
+        return "its models or settings have changed"
+    if not recording.complete:
+        return "it was not finished"
+    if footage.start and recording.given_start:
+        moved_s = (footage.start - recording.given_start).total_seconds()
+        moved_s += part.start_s - held.part.start_s
+        alike = footage.parts == recording.parts
+        if abs(moved_s) > (1e-3 if alike else _SAME_TIME_S):
+            return "its times have changed"
+    elif footage.start or recording.given_start:
+        return "its times have changed"
+    if held.part.digest == part.digest:
+        return None
+    is_last = held.part == recording.parts[-1] and part.size >= held.part.size
+    return _GROWN if is_last else "a file has changed"
+
+
+def _obstacle(
+    recordings: Iterable[Recording], given: Mapping[object, int]
+) -> str | None:
+    """What replacing them would lose. `given` has the size of each file at hand."""
+    for recording in recordings:
+        if recording.corrected:
+            return "lose the corrections made to it"
+        for part in recording.parts:
+            if max(given.get(key, -1) for key in _keys(part)) < part.size:
+                return f"drop the passages of {part.name}, which was not given whole"
+    return None
 
 
 def _new_stretches(
-    footage: FileFootage | StillFootage, current: Sequence[bool]
-) -> Iterable[Step]:
-    for is_stored, run in groupby(range(len(current)), current.__getitem__):
-        if not is_stored:
-            indices = list(run)
-            yield Step(footage.cut(indices[0], indices[-1] + 1))
+    footage: FileFootage | StillFootage,
+    changes: Sequence[str | None],
+    earlier: Sequence[Sequence[_Held]],
+) -> Iterator[Step]:
+    """Each run of new files; a grown file begins one, from where it was left."""
+    runs = accumulate(change != _NEW for change in changes)
+    for _, run in groupby(enumerate(runs), lambda each: each[1]):
+        indices = [index for index, _ in run if changes[index]]
+        if not indices:
+            continue
+        stretch = footage.cut(indices[0], indices[-1] + 1)
+        if changes[indices[0]] == _GROWN and isinstance(stretch, FileFootage):
+            done_s = max(
+                each.recording.analysed_to_s - each.part.start_s
+                for each in earlier[indices[0]]
+            )
+            stretch = stretch.after(done_s)
+        yield Step(stretch)
 
 
-class _Parts:
-    """Finds a copy of a file, or the same file before or after a recorder wrote on."""
+def _keys(part: Part) -> tuple[object, object]:
+    """A copy has the first in common, and the same file once it has grown the second."""
+    return part.digest, (part.name, part.head)
 
-    def __init__(self, parts: Iterable[Part]) -> None:
-        self._known: dict[object, Part] = {}
-        for part in parts:
-            self._known[part.digest] = self._known[part.name, part.head] = part
 
-    def find(self, part: Part) -> Part | None:
-        return self._known.get(part.digest) or self._known.get((part.name, part.head))
+class _Holdings:
+    def __init__(self, recordings: Iterable[Recording]) -> None:
+        self._known: dict[object, list[_Held]] = defaultdict(list)
+        for recording in recordings:
+            for part in recording.parts:
+                for key in _keys(part):
+                    self._known[key].append(_Held(part, recording))
+
+    def find(self, part: Part) -> list[_Held]:
+        return [each for key in _keys(part) for each in self._known.get(key, ())]

@@ -2,22 +2,25 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    model_validator,
+)
 
 from roadsight.attributes import AttributeSettings
 from roadsight.bestshots import BestshotSettings
 from roadsight.detection.detector import ModelSettings
 from roadsight.errors import InputError, UsageError
 from roadsight.files import read_settings
-from roadsight.settings import Name, Point, Settings
+from roadsight.settings import Name, Settings
 from roadsight.tracking import TrackerSettings
-from roadsight.traffic.lines import Line
+from roadsight.traffic.drawing import Drawing, Polygon, refuse_repeats
 from roadsight.video.live import is_address
 from roadsight.video.times import NamePattern, parse_time
 
@@ -28,56 +31,28 @@ def _outline(polygon: object) -> object:
     return polygon.get("points", polygon) if isinstance(polygon, dict) else polygon
 
 
-Polygon = Annotated[list[Point], Field(min_length=3)]
+def _known_zone(timezone: str) -> str:
+    if timezone == "UTC":
+        return timezone
+    known = {name.casefold(): name for name in available_timezones()}
+    if timezone.casefold() not in known:
+        raise ValueError("not a time zone's name, such as Europe/London")
+    return known[timezone.casefold()]
 
 
-class Location(Settings):
-    lat: float = Field(ge=-90, le=90)
-    lon: float = Field(ge=-180, le=180)
+Timezone = Annotated[str, AfterValidator(_known_zone)]
 
 
-class Zone(Settings):
-    name: Name
-    points: Polygon
-
-
-class Movement(Settings):
-    name: Name
-    origin: Name = Field(alias="from")
-    destination: Name = Field(alias="to")
-
-
-class GroundPoint(Settings):
-    point: Point
-    metres: tuple[float, float]
-
-
-class Camera(Settings):
+class Camera(Drawing):
     id: Name
-    source: str
-    location: Location | None = None
-    lines: list[Line] = []
-    zones: list[Zone] = []
-    movements: list[Movement] = []
-    ground: list[GroundPoint] = []
+    source: str = Field(min_length=1)
     ignore: list[Annotated[Polygon, BeforeValidator(_outline)]] = []
     keep: Keep = "pictures"
-    fixed: bool = Field(True, description="False never takes a moved view for a fault.")
+    timezone: Timezone | None = Field(None, description="Else the site's.")
     start: str | None = None
     time_from_name: str | None = None
     stills_fps: float = Field(5, gt=0, le=1000)
     bestshots: BestshotSettings | None = Field(None, description="Else the site's.")
-
-    @model_validator(mode="after")
-    def _names_agree(self) -> Self:
-        places = [each.name for each in self.lines] + [each.name for each in self.zones]
-        _refuse_repeats(places, "lines or zones")
-        _refuse_repeats((each.name for each in self.movements), "movements")
-        for movement in self.movements:
-            for name in (movement.origin, movement.destination):
-                if name not in places:
-                    raise ValueError(f"{movement.name}: {name!r} is no line or zone")
-        return self
 
     def located(self, folder: Path) -> str:
         """The source with each ${VARIABLE} filled in; a path counts from `folder`."""
@@ -88,11 +63,13 @@ class Camera(Settings):
             return os.environ[match[1]]
 
         source = re.sub(r"\$\{(\w+)\}", value, self.source.strip())
-        return source if is_address(source) else str(folder / Path(source).expanduser())
+        return (
+            source if is_address(source) else str(folder / os.path.expanduser(source))  # noqa: PTH111
+        )
 
 
 class Site(Settings):
-    timezone: str = "UTC"
+    timezone: Timezone = "UTC"
     cameras: list[Camera] = []
     detect_hz: float = Field(
         7.5, gt=0, le=1000, description="Higher follows fast vehicles better, slowly."
@@ -102,27 +79,18 @@ class Site(Settings):
     bestshots: BestshotSettings = BestshotSettings()
     attributes: AttributeSettings = AttributeSettings()
 
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.timezone)
-
-    @field_validator("timezone")
-    @classmethod
-    def _is_known(cls, timezone: str) -> str:
-        known = {name.casefold(): name for name in available_timezones()}
-        if timezone.casefold() not in known:
-            raise ValueError("not a time zone's name, such as Europe/London")
-        return known[timezone.casefold()]
+    def zone_of(self, camera: Camera) -> ZoneInfo:
+        return ZoneInfo(camera.timezone or self.timezone)
 
     @model_validator(mode="after")
     def _cameras_are_sound(self) -> Self:
-        _refuse_repeats((camera.id for camera in self.cameras), "cameras")
+        refuse_repeats((camera.id for camera in self.cameras), "cameras are named")
         for camera in self.cameras:
             try:
                 if camera.start:
-                    parse_time(camera.start, self.zone)
+                    parse_time(camera.start, self.zone_of(camera))
                 if camera.time_from_name:
-                    NamePattern(camera.time_from_name, self.zone)
+                    NamePattern(camera.time_from_name, self.zone_of(camera))
             except UsageError as error:
                 raise ValueError(f"{camera.id}: {error}") from error
         return self
@@ -138,7 +106,8 @@ def read_site(path: Path) -> Site:
     return site.model_copy(update={"models": models})
 
 
-def _refuse_repeats(names: Iterable[str], kind: str) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise ValueError(f"{count} {kind} are named {name!r}")
+def site_from(config: str | os.PathLike[str] | Site | None) -> tuple[Site, Path]:
+    """The site, and the folder that its sources count from."""
+    if config is None or isinstance(config, Site):
+        return config or Site(), Path()
+    return read_site(Path(config)), Path(config).parent

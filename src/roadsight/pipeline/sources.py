@@ -1,6 +1,8 @@
 """Decides which camera each source belongs to, and reads the plan of its footage."""
 
 import logging
+import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,6 +23,9 @@ from roadsight.video.times import NamePattern, parse_time
 
 log = logging.getLogger(__name__)
 
+GIVEN = "<given>"
+"""The source of a camera that no site describes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Input:
@@ -28,12 +33,17 @@ class Input:
     sources: tuple[str, ...]
     """Files and folders, or one address. With none, the camera's own."""
 
+    @property
+    def in_site(self) -> bool:
+        return self.camera.source != GIVEN
+
 
 @dataclass(slots=True)
 class Plan:
     recordings: list[FileFootage | StillFootage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    unreadable: list[Path] = field(default_factory=list)
 
 
 def assign(
@@ -74,7 +84,9 @@ def assign(
             )
         if camera is None and known:
             log.warning("%s is no camera of the site, so it has no lines", name)
-        camera = camera or _plain(name)
+        camera = camera or _plain(
+            re.sub(r"[\x00-\x1f\x7f]", "_", name).strip()[-255:] or "camera"
+        )
         cameras.setdefault(camera.id, (camera, []))[1].extend(members)
     return [Input(camera, tuple(members)) for camera, members in cameras.values()]
 
@@ -88,13 +100,13 @@ def plan_files(camera: Camera, sources: Sequence[str], zone: tzinfo) -> Plan:
     paths: list[Path] = []
     for source in sources:
         try:
-            paths += _contents(Path(source))
+            paths += _contents(Path(source), result.notes)
         except InputError as error:
             result.problems.append(str(error))
     paths = sorted(set(paths), key=natural_order)
     videos = _probed([path for path in paths if not _is_picture(path)], pattern, result)
     if videos:
-        timeline = plan(videos, start, pattern)
+        timeline = plan(videos, start, pattern, result.unreadable)
         result.recordings += timeline.recordings
         result.notes += timeline.notes
     if stills := [path for path in paths if _is_picture(path)]:
@@ -117,6 +129,7 @@ def _probed(
             video = probe(path)
         except InputError as error:
             result.problems.append(str(error))
+            result.unreadable.append(path)
             continue
         part, first = video.part, videos.get(video.part.digest)
         time = pattern and pattern.time_in(path.name)
@@ -128,17 +141,19 @@ def _probed(
     return list(videos.values())
 
 
-def _contents(path: Path) -> list[Path]:
+def _contents(path: Path, notes: list[str]) -> list[Path]:
     """A folder's videos, or else its stills. Recorders nest theirs by day and hour."""
     try:
         if not path.is_dir():
             path.stat()
             return [path]
-        for pattern in ("*", "**/*"):
-            files = [each for each in path.glob(pattern) if _is_footage(each, path)]
-            videos = [each for each in files if not _is_picture(each)]
-            if files:
-                return videos or files
+        files = [each for each in path.rglob("*") if _is_footage(each, path)]
+        kind = [each for each in files if not _is_picture(each)] or files
+        taken = [each for each in kind if each.parent == path] or kind
+        if len(taken) < len(kind):
+            notes.append(f"{len(kind) - len(taken)} files in subfolders are left out")
+        if taken:
+            return taken
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     raise InputError(f"{path}: the folder holds no videos or stills")
@@ -186,7 +201,7 @@ def _spellings(place: str) -> list[str]:
         has_suffix = len(path.parts) > 1
     else:
         path = Path(place).absolute()
-        path = path.resolve() if ".." in path.parts else path
+        path = Path(os.path.realpath(path)) if ".." in path.parts else path
         has_suffix = not path.is_dir()
     folders = [part for part in path.parent.parts if part != path.anchor]
     return [
@@ -202,10 +217,12 @@ def _owner(place: str, site: Site, site_folder: Path) -> Camera | None:
     for camera in reversed(site.cameras):
         with suppress(InputError):
             source = camera.located(site_folder)
-            owners[source if is_address(source) else Path(source).resolve()] = camera
+            owners[source if is_address(source) else Path(os.path.realpath(source))] = (
+                camera
+            )
     if is_address(place):
         return owners.get(place)
-    path = Path(place).resolve()
+    path = Path(os.path.realpath(place))
     return next(
         (owners[each] for each in (path, *path.parents) if each in owners), None
     )
@@ -219,6 +236,6 @@ def _plain(camera_id: str) -> Camera:
     # Bytes of a file's name that are not UTF-8 can be neither stored nor printed.
     camera_id = camera_id.encode(errors="replace").decode()
     try:
-        return Camera(id=camera_id, source="")
+        return Camera(id=camera_id, source=GIVEN)
     except ValidationError as error:
         raise UsageError(f"the camera's {explain(error)}") from error

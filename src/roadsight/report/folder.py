@@ -9,7 +9,7 @@ from roadsight.pipeline.cameras import CameraRun, Visit
 from roadsight.report.output import mot_path, video_path
 from roadsight.report.page import Report
 from roadsight.report.tables import write_passages, write_tracks
-from roadsight.report.video import write_video
+from roadsight.report.video import Stopped, Stretch, write_video
 from roadsight.store import FolderStore
 from roadsight.video.frame import Frame
 
@@ -21,7 +21,7 @@ PASSAGES_FILE = "passages.jsonl"
 
 def write_overview(store: FolderStore) -> dict[str, tuple[int, int]]:
     """Returns the number of passages and of crossings, by recording."""
-    report = Report(store.recordings())
+    report = Report(store)
     tallies: dict[str, tuple[int, int]] = {}
 
     def reported() -> Iterator[Passage]:
@@ -39,6 +39,12 @@ def write_overview(store: FolderStore) -> dict[str, tuple[int, int]]:
     return tallies
 
 
+def remove_camera_files(store: FolderStore, camera: str) -> None:
+    """They show other passages than are stored, and maybe what is to be blanked."""
+    for path in (mot_path(store.folder, camera), video_path(store.folder, camera)):
+        path.unlink(missing_ok=True)
+
+
 def write_camera_files(
     store: FolderStore, run: CameraRun, mot: bool, video: bool, stop: Event
 ) -> None:
@@ -47,9 +53,7 @@ def write_camera_files(
     tracks_file = mot_path(store.folder, camera.id)
     video_file = video_path(store.folder, camera.id)
     if run.replaced:
-        # They show other passages, and maybe what is now to be blanked.
-        tracks_file.unlink(missing_ok=True)
-        video_file.unlink(missing_ok=True)
+        remove_camera_files(store, camera.id)
     visits = [visit for visit in run.visits if visit.analysed or visit.footage]
     if (mot or video) and len(visits) < len(run.visits):
         log.warning("%s: --mot and --video need all of a recording's files", camera.id)
@@ -57,15 +61,18 @@ def write_camera_files(
         timed = ((visit.recording, _frame_times_s(visit)) for visit in visits)
         write_tracks(tracks_file, store, timed)
     seen = [
-        (visit.recording, visit.footage)
+        Stretch(visit.recording, visit.footage.frames(), 0, visit.recording.duration_s)
         for visit in visits
         if visit.footage and visit.recording.size != (0, 0)
     ]
     if video and camera.keep != "pictures":
         log.warning("%s: no video is written with `keep: %s`", camera.id, camera.keep)
-    elif video and seen and not stop.is_set():
+    elif video and seen:
         log.info("%s: writing %s", camera.id, video_file)
-        write_video(video_file, store, camera, seen, stop)
+        try:
+            write_video(video_file, store, seen, stop)
+        except Stopped:
+            run.finished = False
 
 
 def _frame_times_s(visit: Visit) -> Sequence[float]:

@@ -2,7 +2,6 @@
 
 import base64
 from collections import defaultdict, deque
-from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,13 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from roadsight.passages import Passage, Recording
+from roadsight.events import KINDS, Series
+from roadsight.passages import Passage
 from roadsight.records import VEHICLE_CLASSES, Attribute
 from roadsight.report.output import replacing
 from roadsight.report.palette import CLASS_COLOURS
 from roadsight.report.summary import CameraSummary, outline
+from roadsight.store import Store
 
 MOST_IN_GALLERY = 50_000
 """The latest ones. Totals and charts cover every passage."""
@@ -23,11 +24,14 @@ MOST_IN_GALLERY = 50_000
 class Report:
     """Takes passages in order of time, in bounded memory."""
 
-    def __init__(self, recordings: Sequence[Recording]) -> None:
+    def __init__(self, store: Store) -> None:
         by_camera = defaultdict(list)
-        for recording in recordings:
+        for recording in store.recordings():
             by_camera[recording.camera].append(recording)
-        self._cameras = {name: CameraSummary(each) for name, each in by_camera.items()}
+        self._cameras = {
+            name: CameraSummary(each, store.events(name, KINDS, speeds=True))
+            for name, each in by_camera.items()
+        }
         self._numbers = {name: number for number, name in enumerate(self._cameras)}
         self._gallery: deque[dict[str, Any]] = deque(maxlen=MOST_IN_GALLERY)
         self._models: dict[str, int] = {}
@@ -42,9 +46,15 @@ class Report:
 
     def write(self, path: Path) -> None:
         templates = files(__package__) / "templates"
-        page, style, script = (
+        page, style, *scripts = (
             (templates / name).read_text(encoding="utf-8")
-            for name in ("report.html", "report.css", "report.js")
+            for name in (
+                "report.html",
+                "report.css",
+                "common.js",
+                "cameras.js",
+                "gallery.js",
+            )
         )
         environment = jinja2.Environment(autoescape=True)
         environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -56,13 +66,13 @@ class Report:
             "passages": list(self._gallery),
         }
         html = environment.from_string(page).render(
-            content=content, style=style, script=script
+            content=content, style=style, script="".join(scripts)
         )
         with replacing(path) as draft:
             draft.write_text(html, encoding="utf-8")
 
     def _entry(self, passage: Passage, camera: CameraSummary) -> dict[str, Any]:
-        start = passage.recording_start
+        start, turn = passage.recording_start, passage.measures.turn
         body_type, colour = (
             passage.attributes.get(name, Attribute())
             for name in ("body_type", "colour")
@@ -80,6 +90,10 @@ class Report:
                 [each.line, each.direction, camera.clock(start, each.time_s)]
                 for each in passage.crossings
             ],
+            "speed": passage.measures.speed_kmh,
+            "turn": turn
+            and Series("turn", turn.movement, turn.origin, turn.destination).label,
+            "corrected": int(passage.corrected),
             "shots": [[shot.image, shot.quality] for shot in passage.bestshots],
             "path": outline(passage),
         }

@@ -4,9 +4,17 @@ from pathlib import Path
 
 from roadsight.errors import UsageError
 from roadsight.store.folder import FolderStore
-from roadsight.store.protocol import Filters, Match, RecordingWriter, Store
+from roadsight.store.protocol import Correction, Filters, Match, RecordingWriter, Store
 
-__all__ = ["Filters", "FolderStore", "Match", "RecordingWriter", "Store", "open_store"]
+__all__ = [
+    "Correction",
+    "Filters",
+    "FolderStore",
+    "Match",
+    "RecordingWriter",
+    "Store",
+    "open_store",
+]
 
 
 def open_store(location: str | Path, *, create: bool = False) -> FolderStore:

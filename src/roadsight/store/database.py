@@ -11,7 +11,8 @@ from roadsight.errors import StoreError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"road")
-_BUSY_TIMEOUT_S = 60
+_BUSY_TIMEOUT_S = 600
+"""A recount of months holds the file for minutes."""
 
 
 class Database:

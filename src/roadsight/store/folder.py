@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 
 from roadsight.errors import StoreError
-from roadsight.files import read_bytes
+from roadsight.events import Events
 from roadsight.passages import Passage, Recording
 from roadsight.records import Array
-from roadsight.store import rows
+from roadsight.store import corrections, passage_rows, rows
 from roadsight.store.database import Database
 from roadsight.store.folder_writer import PICTURES, FolderWriter
-from roadsight.store.protocol import Filters, Match
+from roadsight.store.protocol import Correction, Filters, Match, Measure
 
 DATABASE_FILE = "roadsight.db"
 _PAGE = 2000
@@ -40,7 +40,8 @@ class FolderStore:
     def recordings(self, camera: str | None = None) -> list[Recording]:
         with self._database.transaction() as connection:
             found = connection.execute(
-                "SELECT * FROM recordings WHERE shown AND camera = coalesce(?, camera) "
+                f"SELECT *, {corrections.STANDS_ON_RECORDING} AS corrected "
+                "FROM recordings WHERE shown AND camera = coalesce(?, camera) "
                 "ORDER BY camera, start_epoch_s NULLS LAST, key",
                 [camera],
             )
@@ -49,7 +50,8 @@ class FolderStore:
     def passages_by_id(self, beginning: str, limit: int) -> list[Passage]:
         query = (
             f"SELECT passages.key FROM {_JOINED} "
-            "WHERE shown AND passages.id >= ? AND passages.id < ? LIMIT ?"
+            "WHERE shown AND NOT dropped "
+            "AND passages.id >= ? AND passages.id < ? LIMIT ?"
         )
         return list(self._load(self._keys(query, [beginning, f"{beginning}~", limit])))
 
@@ -87,11 +89,37 @@ class FolderStore:
             if passage.descriptor is not None
         ]
 
+    def events(
+        self, camera: str, kinds: Collection[str], speeds: bool
+    ) -> dict[str, list[Events]]:
+        with self._database.transaction() as connection:
+            return passage_rows.read_events(connection, camera, kinds, speeds)
+
+    def recount(self, recordings: Sequence[Recording], measure: Measure) -> None:
+        with self._database.transaction(write=True) as connection:
+            for recording in recordings:
+                passage_rows.remeasure(connection, recording, measure)
+
+    def correct(self, correction: Correction, added: Passage | None = None) -> int:
+        with self._database.transaction(write=True) as connection:
+            return corrections.make(connection, correction, added)
+
+    def undo(self, number: int) -> None:
+        with self._database.transaction(write=True) as connection:
+            corrections.undo(connection, number)
+
+    def corrections(self) -> list[Correction]:
+        with self._database.transaction() as connection:
+            return corrections.read(connection)
+
     def picture(self, image: str) -> bytes:
         path = (self.folder / image).resolve()
         if not path.is_relative_to((self.folder / PICTURES).resolve()):
             raise StoreError(f"{image}: no picture of this store")
-        return read_bytes(path)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise StoreError(f"{path}: {error.strerror}") from error
 
     def close(self) -> None:
         self._database.close()
@@ -112,7 +140,7 @@ class FolderStore:
             with self._database.transaction() as connection:
                 found = connection.execute(
                     "SELECT passages.*, details.*, recordings.id AS recording_id, "
-                    f"camera, start, model, vector FROM {_JOINED} "
+                    f"camera, start_epoch_s, model, vector FROM {_JOINED} "
                     "JOIN details ON details.passage = passages.key "
                     "LEFT JOIN descriptors ON descriptors.passage = passages.key "
                     "WHERE passages.key IN (SELECT value FROM json_each(?))",

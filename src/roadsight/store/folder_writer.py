@@ -13,8 +13,9 @@ from sqlite3 import Connection
 
 from roadsight.errors import StoreError
 from roadsight.passages import Passage, Recording
-from roadsight.store import rows
+from roadsight.store import corrections, rows
 from roadsight.store.database import Database
+from roadsight.store.passage_rows import insert_passage
 
 PICTURES = "bestshots"
 _SUBFOLDER_S = 3600
@@ -38,8 +39,9 @@ class FolderWriter:
             start = recording.start
             row = connection.execute(
                 "INSERT INTO recordings "
-                "(id, shown, camera, start, start_epoch_s, parts, settings) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
+                "(id, shown, camera, given_start, start_epoch_s, parts, settings, "
+                "timing, timezone, drawing) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT DO NOTHING RETURNING key",
                 (
                     recording.id,
                     not replaces,
@@ -48,6 +50,9 @@ class FolderWriter:
                     start and start.timestamp(),
                     json.dumps([asdict(part) for part in recording.parts]),
                     json.dumps(recording.settings),
+                    json.dumps(recording.timing),
+                    recording.timezone,
+                    json.dumps(recording.drawing),
                 ),
             ).fetchone()
         if row is None:
@@ -60,11 +65,12 @@ class FolderWriter:
     ) -> None:
         with self._database.transaction(write=True) as connection:
             updated = connection.execute(
-                "UPDATE recordings SET complete = ?, coverage = ?, losses = ?, "
+                "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, losses = ?, "
                 "width = ?, height = ?, still = coalesce(?, still) WHERE key = ?",
                 (
                     recording.complete,
-                    json.dumps([asdict(span) for span in recording.coverage]),
+                    rows.spans_text(recording.coverage),
+                    rows.spans_text(recording.gaps),
                     json.dumps(recording.losses),
                     *recording.size,
                     still and self._write("still.jpg", still),
@@ -93,6 +99,8 @@ class FolderWriter:
             show = "UPDATE recordings SET shown = 1 WHERE key = ?"
             if then_show and not connection.execute(show, [self._key]).rowcount:
                 raise self._taken_over()
+            if then_show:
+                corrections.mark_replaced(connection, [each["id"] for each in removed])
         for recording_id, key in removed:
             pictures = self._folder / _pictures_of(recording_id, key)
             shutil.rmtree(pictures, ignore_errors=True)
@@ -115,25 +123,10 @@ class FolderWriter:
             for shot in passage.bestshots
             if shot.jpeg and (name := f"{passage.id}-{round(shot.time_s * 1000)}.jpg")
         )
-        columns = rows.passage_columns(replace(passage, bestshots=bestshots))
-        columns |= {"key": before and before["key"], "recording": self._key}
-        connection.execute("DELETE FROM passages WHERE key = :key", columns)
-        columns["key"] = connection.execute(
-            "INSERT INTO passages VALUES (:key, :recording, :id, :revision, :final, "
-            ":first_seen_s, :last_seen_s, :vehicle_class, :moved, :body_type, :colour)",
-            columns,
-        ).lastrowid
-        connection.execute(
-            "INSERT INTO details VALUES "
-            "(:key, :attributes, :crossings, :bestshots, :path)",
-            columns,
+        key = before and before["key"]
+        insert_passage(
+            connection, self._key, replace(passage, bestshots=bestshots), key
         )
-        if passage.descriptor is not None:
-            vector = passage.descriptor.astype(rows.VECTOR).tobytes()
-            connection.execute(
-                "INSERT INTO descriptors VALUES (?, ?, ?)",
-                (columns["key"], passage.descriptor_model, vector),
-            )
         earlier = rows.bestshots_from(before["bestshots"]) if before else ()
         kept = {shot.image for shot in bestshots}
         return {shot.image for shot in earlier if shot.image and shot.image not in kept}

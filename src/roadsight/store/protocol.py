@@ -1,11 +1,12 @@
 """What every kind of store does."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Literal, Protocol
 
-from roadsight.passages import Passage, Recording
+from roadsight.events import Events
+from roadsight.passages import Measures, Passage, Recording, Span
 from roadsight.records import Array
 
 
@@ -32,6 +33,40 @@ class Match:
     def as_json(self) -> dict[str, object]:
         extra = {"similarity": self.similarity, "match_probability": None}
         return self.passage.as_json() | extra
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    action: Literal["class", "drop", "add", "clock"]
+    camera: str
+    values: Mapping[str, str | float | None]
+    """By recording: the class, or the seconds to add to its clock. An undated
+    recording's clock starts in 1970."""
+    passage: str | None
+    summary: str
+    made_at: datetime
+    author: str
+    note: str | None = None
+    number: int = 0
+    state: Literal["standing", "undone", "replaced"] = "standing"
+
+    def as_json(self) -> dict[str, Any]:
+        names = (
+            "number",
+            "state",
+            "author",
+            "camera",
+            "action",
+            "passage",
+            "summary",
+            "note",
+        )
+        made = {"made_at": self.made_at.isoformat()}
+        return {name: getattr(self, name) for name in names} | made
+
+
+Measure = Callable[[Sequence[Array], Sequence[bool], Sequence[Span]], list[Measures]]
+"""From paths, whether each has ended, and their recording's gaps."""
 
 
 class RecordingWriter(Protocol):
@@ -67,6 +102,22 @@ class Store(Protocol):
         self, descriptor: Array, model: str, filters: Filters, limit: int
     ) -> list[Match]:
         """The true nearest of the passages that pass, among those of this model."""
+
+    def events(
+        self, camera: str, kinds: Collection[str], speeds: bool
+    ) -> dict[str, list[Events]]:
+        """Of series of these kinds, by recording. Their speeds are read on request."""
+
+    def recount(self, recordings: Sequence[Recording], measure: Measure) -> None:
+        """Takes the recordings' time zone, drawing and coverage, and measures their
+        passages anew, in one step. Those that a user added stay as they are."""
+
+    def correct(self, correction: Correction, added: Passage | None = None) -> int:
+        """Logs and applies it. Returns its number."""
+
+    def undo(self, number: int) -> None: ...
+
+    def corrections(self) -> list[Correction]: ...
 
     def picture(self, image: str) -> bytes:
         """The JPEG of a bestshot or a still."""

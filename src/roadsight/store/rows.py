@@ -1,14 +1,24 @@
 """Records as the folder store's rows, and back."""
 
 import json
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import accumulate, pairwise
 from sqlite3 import Row
 from typing import Any
 
 import numpy as np
 
-from roadsight.passages import Bestshot, Crossing, Part, Passage, Recording, Span
+from roadsight.passages import (
+    Bestshot,
+    Crossing,
+    Measures,
+    Part,
+    Passage,
+    Recording,
+    Span,
+    Turn,
+)
 from roadsight.records import Array, Attribute
 from roadsight.store.protocol import Filters
 
@@ -18,24 +28,57 @@ _PATH_ROW = np.dtype([("time_s", "<f8"), ("rest", "<f4", 5)])
 
 def recording_from(row: Row) -> Recording:
     return Recording(
-        row["id"],
-        row["camera"],
-        _start(row),
-        tuple(Part(**part) for part in json.loads(row["parts"])),
-        json.loads(row["settings"]),
-        bool(row["complete"]),
-        tuple(Span(**span) for span in json.loads(row["coverage"])),
-        row["still"],
-        tuple(json.loads(row["losses"])),
-        (row["width"], row["height"]),
+        id=row["id"],
+        camera=row["camera"],
+        start=_start(row),
+        parts=tuple(Part(**part) for part in json.loads(row["parts"])),
+        settings=json.loads(row["settings"]),
+        timing=json.loads(row["timing"]),
+        timezone=row["timezone"],
+        drawing=json.loads(row["drawing"]),
+        complete=bool(row["complete"]),
+        coverage=tuple(Span(*span) for span in json.loads(row["coverage"])),
+        gaps=tuple(Span(*span) for span in json.loads(row["gaps"])),
+        still=row["still"],
+        losses=tuple(json.loads(row["losses"])),
+        size=(row["width"], row["height"]),
+        given_start=row["given_start"] and datetime.fromisoformat(row["given_start"]),
+        corrected=bool(row["corrected"]),
     )
+
+
+def spans_text(spans: Iterable[Span]) -> str:
+    return json.dumps([[span.start_s, span.end_s, span.gap] for span in spans])
+
+
+def measures_text(measures: Measures) -> str:
+    crossings = [
+        [each.line, each.direction, each.time_s] for each in measures.crossings
+    ]
+    turn = measures.turn
+    way = turn and [turn.movement, turn.origin, turn.destination, turn.time_s]
+    return json.dumps([crossings, way, measures.speed_kmh])
+
+
+def measures_from(text: str) -> Measures:
+    crossings, way, speed_kmh = json.loads(text)
+    return Measures(
+        tuple(Crossing(*each) for each in crossings), way and Turn(*way), speed_kmh
+    )
+
+
+def paths_from(blobs: Sequence[bytes]) -> list[Array]:
+    packed = np.frombuffer(b"".join(blobs), _PATH_ROW)
+    rows = np.empty((len(packed), 6))
+    rows[:, 0], rows[:, 1:] = packed["time_s"], packed["rest"]
+    ends = [0, *accumulate(len(blob) // _PATH_ROW.itemsize for blob in blobs)]
+    return [rows[start:stop] for start, stop in pairwise(ends)]
 
 
 def passage_columns(passage: Passage) -> dict[str, Any]:
     named = ("id", "revision", "final", "first_seen_s", "last_seen_s", "vehicle_class")
     path = np.empty(len(passage.path), _PATH_ROW)
     path["time_s"], path["rest"] = passage.path[:, 0], passage.path[:, 1:]
-    crossings = [[each.line, each.direction, each.time_s] for each in passage.crossings]
     bestshots = [
         [shot.time_s, shot.xyxy, shot.quality, _pairs(shot.attributes), shot.image]
         for shot in passage.bestshots
@@ -44,15 +87,15 @@ def passage_columns(passage: Passage) -> dict[str, Any]:
         "moved": passage.moved,
         "body_type": passage.attributes.get("body_type", Attribute()).value,
         "colour": passage.attributes.get("colour", Attribute()).value,
+        "detected_class": passage.vehicle_class if len(path) else None,
+        "measures": measures_text(passage.measures),
         "attributes": json.dumps(_pairs(passage.attributes)),
-        "crossings": json.dumps(crossings),
         "bestshots": json.dumps(bestshots),
         "path": path.tobytes(),
     }
 
 
 def passage_from(row: Row) -> Passage:
-    path = np.frombuffer(row["path"], _PATH_ROW)
     return Passage(
         id=row["id"],
         revision=row["revision"],
@@ -65,11 +108,12 @@ def passage_from(row: Row) -> Passage:
         vehicle_class=row["vehicle_class"],
         moved=bool(row["moved"]),
         attributes=_attributes(json.loads(row["attributes"])),
-        crossings=tuple(Crossing(*each) for each in json.loads(row["crossings"])),
+        measures=measures_from(row["measures"]),
         bestshots=bestshots_from(row["bestshots"]),
-        path=np.column_stack([path["time_s"], path["rest"]]),
+        path=paths_from([row["path"]])[0],
         descriptor=row["vector"] and vectors_from(row["vector"]),
         descriptor_model=row["model"],
+        corrected=bool(row["corrected"]),
     )
 
 
@@ -86,7 +130,7 @@ def vectors_from(content: bytes) -> Array:
 
 def conditions(filters: Filters) -> tuple[str, list[object]]:
     """SQL on `passages` and `recordings`, and its parameters."""
-    clauses, parameters = ["shown"], list[object]()
+    clauses, parameters = ["shown AND NOT dropped"], list[object]()
     for column, values in (
         ("camera", filters.cameras),
         ("recordings.id", filters.recordings),
@@ -111,7 +155,8 @@ def conditions(filters: Filters) -> tuple[str, list[object]]:
 
 
 def _start(row: Row) -> datetime | None:
-    return datetime.fromisoformat(row["start"]) if row["start"] else None
+    epoch_s = row["start_epoch_s"]
+    return None if epoch_s is None else datetime.fromtimestamp(epoch_s, UTC)
 
 
 def _pairs(attributes: Mapping[str, Attribute]) -> dict[str, list[object]]:

@@ -9,6 +9,9 @@ Row = tuple[float, float, float, float, float, float]
 
 MAX_ROWS = 1500
 _FIRST_TOLERANCE = 0.04
+MIN_MOVEMENT = 0.5
+"""In the vehicle's own sizes."""
+AT_EDGE = 0.01
 
 
 class PathLog:
@@ -27,7 +30,10 @@ class PathLog:
                 self._append(each)
 
     def rows(self) -> Array:
-        return np.array(self._rows)
+        """With boxes as precise as a store keeps them, so that a recount agrees."""
+        rows = np.array(self._rows)
+        rows[:, 1:] = rows[:, 1:].astype(np.float32)
+        return rows
 
     def _append(self, row: Row) -> None:
         rows = self._rows
@@ -47,3 +53,19 @@ class PathLog:
             abs(row[edge] - anchor[edge]) <= reach
             for edge, reach in zip((1, 2, 3, 4), (across, down) * 2, strict=True)
         )
+
+
+def has_moved(path: Array) -> bool:
+    """Whether the vehicle itself went somewhere. A box that only jitters, or that
+    shrinks on one side behind other traffic, keeps a side where it was."""
+    xyxy = path[:, 1:5]
+    sizes = np.median(xyxy[:, 2:] - xyxy[:, :2], axis=0)
+    for reference in (xyxy[0], xyxy[-1]):
+        shifts = (xyxy - reference).reshape(-1, 2, 2)
+        both_sides = np.maximum(shifts.min(axis=1), -shifts.max(axis=1))
+        # The picture's edge holds one side still; a long vehicle's are cut in turn.
+        cut = ((xyxy[:, :2] < AT_EDGE) | (xyxy[:, 2:] > 1 - AT_EDGE)).all(axis=0)
+        one_side = np.abs(shifts).max(axis=1) * cut / 2
+        if (np.maximum(both_sides, one_side) > MIN_MOVEMENT * sizes).any():
+            return True
+    return False

@@ -1,20 +1,24 @@
 """Video files, and recordings made of consecutive ones."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 import av
 from av.container import InputContainer
+from av.video.stream import VideoStream
 
 from roadsight.errors import InputError
 from roadsight.passages import Part
 from roadsight.video.clock import Clock
-from roadsight.video.decoding import Decoder, video_stream
+from roadsight.video.decoding import Decoder, is_raw, video_stream
 from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame
+from roadsight.video.times import YEARS
 
 VIDEO_SUFFIXES = frozenset(
     """.264 .265 .3gp .asf .avi .dav .flv .h264 .h265 .hevc .m2ts .m4v .mjpeg .mjpg .mkv
@@ -23,9 +27,13 @@ VIDEO_SUFFIXES = frozenset(
 _UNSET_CLOCK_UNTIL = datetime(2001, 1, 2, tzinfo=UTC)
 """A camera whose clock was never set starts in 1904, 1970 or 2000."""
 _SHORTFALL_S = 1.0
+_HEAD_PACKETS = 25
+_SEEK_MARGIN_S = 10.0
+"""Some containers seek to the keyframe after a time, not the one before."""
 _OPTIONS = {
     "protocol_whitelist": "file",  # A playlist that poses as a video stays offline.
     "fflags": "-genpts",  # Its guesses put the B-frames of an AVI out of order.
+    "correct_ts_overflow": "0",  # It takes a clock that was reset for a day gone by.
 }
 
 
@@ -36,6 +44,8 @@ class VideoFile:
     duration_s: float | None
     created: datetime | None
     """From its metadata."""
+    assumed_fps: float | None = None
+    """Where its frames have no times."""
 
 
 @contextmanager
@@ -55,22 +65,42 @@ def _opened(path: Path) -> Iterator[InputContainer]:
 def probe(path: Path) -> VideoFile:
     with _opened(path) as container:
         stream = video_stream(container, str(path))
-        duration_s = None
-        if stream.duration and stream.time_base:
-            duration_s = float(stream.duration * stream.time_base)
-        elif container.duration:
-            duration_s = container.duration / av.time_base
+        duration_s = _duration_s(container, stream)
         created = _created(stream.metadata | container.metadata)
-    return VideoFile(path, read_part(path), duration_s, created)
+        head = hashlib.sha256()
+        with suppress(av.FFmpegError, IndexError):
+            for packet in islice(container.demux(stream), _HEAD_PACKETS):
+                head.update(bytes(packet))
+        rate = float(stream.guessed_rate or 25) if is_raw(container) else None
+    try:
+        return VideoFile(
+            path, read_part(path, head.hexdigest()[:16]), duration_s, created, rate
+        )
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def _duration_s(container: InputContainer, stream: VideoStream) -> float | None:
+    tick_s = float(stream.time_base or 0)
+    if stream.duration and tick_s:
+        return stream.duration * tick_s
+    end_s = (container.duration or 0) / av.time_base
+    if "matroska" in container.format.name:
+        # It states when a track ends, not how long it is.
+        with suppress(KeyError, ValueError):
+            hours, minutes, seconds = map(float, stream.metadata["DURATION"].split(":"))
+            end_s = 3600 * hours + 60 * minutes + seconds
+        end_s -= (stream.start_time or 0) * tick_s
+    return end_s if end_s > 0 else None
 
 
 def _created(metadata: dict[str, str]) -> datetime | None:
     # An iPhone's own tag survives editing, which rewrites the common one.
     for key in ("com.apple.quicktime.creationdate", "creation_time"):
-        with suppress(KeyError, ValueError):
+        with suppress(KeyError, ValueError, OverflowError):
             created = datetime.fromisoformat(metadata[key])
             created = created.replace(tzinfo=created.tzinfo or UTC).astimezone(UTC)
-            if created > _UNSET_CLOCK_UNTIL:
+            if created > _UNSET_CLOCK_UNTIL and created.year in YEARS:
                 return created
     return None
 
@@ -80,12 +110,17 @@ class FileFootage:
     files: tuple[VideoFile, ...]
     start: datetime | None
     overlaps_s: tuple[float, ...]
-    """How much of each file's beginning the file before it holds too."""
+    """How much of each file's beginning the file before it holds too. Below zero, the
+    time that lies between them."""
     max_lag_s = None
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return tuple(file.part for file in self.files)
+        parts, end_s = [], 0.0
+        for file, overlap_s in zip(self.files, self.overlaps_s, strict=True):
+            parts.append(replace(file.part, start_s=end_s - overlap_s))
+            end_s += (file.duration_s or 0) - overlap_s
+        return tuple(parts)
 
     @property
     def duration_s(self) -> float | None:
@@ -99,6 +134,13 @@ class FileFootage:
         )
         start = self.start and self.start + timedelta(seconds=before.duration_s or 0)
         return FileFootage(self.files[first:stop], start, self.overlaps_s[first:stop])
+
+    def after(self, offset_s: float) -> "FileFootage":
+        """Without the first file's beginning, up to `offset_s` into it."""
+        start = self.start and self.start + timedelta(
+            seconds=offset_s - self.overlaps_s[0]
+        )
+        return FileFootage(self.files, start, (offset_s, *self.overlaps_s[1:]))
 
     def frames(self) -> Iterator[Frame | Loss]:
         start_s = 0.0
@@ -118,6 +160,18 @@ class FileFootage:
             start_s += max(0, length_s - overlap_s)
 
 
+def frames_from(path: Path, offset_s: float) -> Iterator[Frame]:
+    """From the keyframe before `offset_s`, without decoding what comes earlier."""
+    with _opened(path) as container:
+        decoder = Decoder(container, str(path))
+        if offset_s > _SEEK_MARGIN_S:
+            decoder.seek(offset_s - _SEEK_MARGIN_S)
+        for item in decoder.frames(Clock(), from_first_frame=True):
+            if isinstance(item, Frame):
+                item.time_s += decoder.first_offset_s
+                yield item
+
+
 def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
     try:
         with _opened(file.path) as container:
@@ -133,7 +187,7 @@ def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
                 < (file.duration_s or 0) * (0.9 if unsure else 1) - _SHORTFALL_S
             )
     except InputError as error:
-        yield Loss(str(error))
+        yield Loss(str(error), lasting=False)
         return
     if not clock.next_s:
         yield Loss(f"{file.path}: no frame of it can be decoded")

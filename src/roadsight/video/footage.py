@@ -19,6 +19,8 @@ class Loss:
     """Footage after the last frame could not be read."""
 
     message: str
+    lasting: bool = True
+    """False where another try may read it: the fault was the disk's or the network's."""
 
 
 class Footage(Protocol):
@@ -44,15 +46,14 @@ class Footage(Protocol):
         """Times count from `start`, and always rise."""
 
 
-def read_part(path: Path) -> Part:
+def read_part(path: Path, head: str | None = None) -> Part:
     """Digests evenly spread samples, so that hours of video take no time."""
     size = path.stat().st_size
     stride = max(_SAMPLE_BYTES, size // _SAMPLES)
+    digest = hashlib.sha256(str(size).encode())
     with path.open("rb") as file:
-        digest = hashlib.sha256(file.read(_SAMPLE_BYTES))
-        head = digest.hexdigest()[:16]
-        digest.update(str(size).encode())
-        for offset in (*range(stride, size, stride), max(0, size - _SAMPLE_BYTES)):
+        for offset in (*range(0, size, stride), max(0, size - _SAMPLE_BYTES)):
             file.seek(offset)
             digest.update(file.read(_SAMPLE_BYTES))
-    return Part(path.name, size, head, digest.hexdigest()[:32])
+    content = digest.hexdigest()[:32]
+    return Part(path.name, size, head or content, content, str(path.absolute()))

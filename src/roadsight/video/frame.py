@@ -138,6 +138,10 @@ class MaskedFrame(Frame):
         return picture
 
 
+def masked(frame: Frame, polygons: Sequence[Sequence[Sequence[float]]]) -> Frame:
+    return MaskedFrame(frame, list(map(np.array, polygons))) if polygons else frame
+
+
 @dataclass
 class _Pyramid:
     """Shrinks by halving and then interpolating: as smooth as averaging areas, and

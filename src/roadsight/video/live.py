@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -29,10 +30,15 @@ MAX_LAG_S, HLS_MAX_LAG_S = 1.5, 15.0
 OPEN_TIMEOUT_S = 15.0
 FIRST_ATTEMPTS = 4
 FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 30.0
+_SECRET_IN_PATH = re.compile(
+    r"(?:user(?:name)?|pass[a-z]*|pwd|token|key|auth)=.*?(?:[_&;](?=[a-z]+=)|(?=/)|$)",
+    re.IGNORECASE,
+)
 _OPTIONS = {
     "rtsp_transport": "tcp",
     "allowed_media_types": "video",
     "live_start_index": "-1",
+    "correct_ts_overflow": "0",
     # The first frame is dated when it is read, so it must not wait behind a long probe.
     "fpsprobesize": "0",
     "analyzeduration": "500000",
@@ -44,11 +50,12 @@ def is_address(source: str) -> bool:
 
 
 def redacted(address: str) -> str:
-    """Without the login and the query, either of which may be a secret."""
+    """Without the login, the query, or a login that is written into the path."""
     scheme, _, rest = address.partition("://")
     login, _, place = rest.rpartition("@")
     # An @ after a ? may end a login or be part of a query, so neither side is safe.
-    return f"{scheme}://{'camera' if '?' in login else place.partition('?')[0]}"
+    place = "camera" if "?" in login else place.partition("?")[0]
+    return f"{scheme}://{_SECRET_IN_PATH.sub('', place)}"
 
 
 @dataclass(frozen=True)
@@ -98,7 +105,9 @@ class Stream:
                     connected.set()
                     items = chain([first], items)
                     if container.duration and self.name.lower().startswith("http"):
-                        known_by = f"{self._address} {container.duration}".encode()
+                        # Not by its query, which may be a signature that changes.
+                        known_by = f"{self.name} {container.duration}".encode()
+                        known_by += first.thumbnail((64, 64)).tobytes()
                         digest = hashlib.sha256(known_by).hexdigest()[:32]
                         part = Part(self.name, 0, digest, digest)
                         duration_s = container.duration / av.time_base

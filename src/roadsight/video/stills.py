@@ -34,7 +34,10 @@ class StillFootage:
             self.paths[first:stop],
             tuple(time_s - offset_s for time_s in self.times_s[first:stop]),
             self.start and self.start + timedelta(seconds=offset_s),
-            self.parts[first:stop],
+            tuple(
+                replace(each, start_s=each.start_s - offset_s)
+                for each in self.parts[first:stop]
+            ),
             self.note,
         )
 
@@ -43,7 +46,7 @@ class StillFootage:
             try:
                 yield StillFrame(read_picture(path), time_s)
             except InputError as error:
-                yield Loss(str(error))
+                yield Loss(str(error), lasting=path.exists())
 
 
 def plan_stills(
@@ -76,8 +79,8 @@ def plan_stills(
     try:
         # A still road gives equal pictures, so a still is known by its name as well.
         parts = tuple(
-            replace(part, digest=f"{part.digest}/{part.name}")
-            for part in map(read_part, paths)
+            replace(part, digest=f"{part.digest}/{part.name}", start_s=time_s)
+            for part, time_s in zip(map(read_part, paths), times_s, strict=True)
         )
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error

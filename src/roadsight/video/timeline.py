@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
 
+from roadsight.files import natural_order
 from roadsight.video.files import FileFootage, VideoFile
 from roadsight.video.times import NamePattern
 
 MEET_WITHIN_S = 1.5
 """Names and metadata give whole seconds."""
+MAX_DRIFT_S = 1.0
 MAX_OVERLAP_SHARE = 0.25
 """Recorders repeat a few seconds. More than this share of a file means that its time
 is wrong, and trimming would lose footage."""
@@ -19,10 +23,21 @@ class Timeline:
     recordings: list[FileFootage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Which times were taken, and the gaps and overlaps between files."""
+    unreadable: Sequence[Path] = ()
+    drift_s: float = 0
+    """How much later the last file is dated than it is placed."""
 
     def add_in_name_order(
         self, files: Sequence[VideoFile], start: datetime | None, why: str
     ) -> None:
+        for index, (before, file) in enumerate(pairwise(files), 1):
+            ends = natural_order(before.path), natural_order(file.path)
+            for lost in self.unreadable:
+                if ends[0] < natural_order(lost) < ends[1]:
+                    self.add_in_name_order(files[:index], start, why)
+                    unknown = f"has no date, since the length of {lost.name} is unknown"
+                    self.add_in_name_order(files[index:], None, unknown)
+                    return
         self.recordings.append(FileFootage(tuple(files), start, (0.0,) * len(files)))
         names = files[0].path.name
         if len(files) > 1:
@@ -31,10 +46,18 @@ class Timeline:
 
 
 def plan(
-    files: Sequence[VideoFile], start: datetime | None, pattern: NamePattern | None
+    files: Sequence[VideoFile],
+    start: datetime | None,
+    pattern: NamePattern | None,
+    unreadable: Sequence[Path] = (),
 ) -> Timeline:
-    """`files` are in name order."""
-    timeline = Timeline()
+    """`files` are in name order. `unreadable` are others that lie among them."""
+    timeline = Timeline(unreadable=unreadable)
+    timeline.notes += [
+        f"{file.path.name} has no timestamps, so it is timed at {file.assumed_fps:g} frames/s"
+        for file in files
+        if file.assumed_fps
+    ]
     if start is not None:
         timeline.add_in_name_order(files, start, f"starts at {_shown(start)}, as given")
         return timeline
@@ -73,13 +96,14 @@ def _add_dated(
     if timeline.recordings:
         last = timeline.recordings[-1]
         assert last.start is not None
-        gap_s = (
-            time - last.start - timedelta(seconds=last.duration_s or 0)
-        ).total_seconds()
+        drift_s = (time - last.start).total_seconds() - (last.duration_s or 0)
+        gap_s = drift_s - timeline.drift_s
         shorter_s = min(file.duration_s or 0, last.files[-1].duration_s or 0)
         meets = abs(gap_s) <= MEET_WITHIN_S
         if meets or 0 < -gap_s <= MAX_OVERLAP_SHARE * shorter_s:
-            overlaps_s = (*last.overlaps_s, 0.0 if meets else -gap_s)
+            # Files that meet are laid end to end, until that strays from their times.
+            timeline.drift_s = min(max(drift_s, -MAX_DRIFT_S), MAX_DRIFT_S) * meets
+            overlaps_s = (*last.overlaps_s, timeline.drift_s - drift_s)
             timeline.recordings[-1] = FileFootage(
                 (*last.files, file), last.start, overlaps_s
             )
@@ -96,6 +120,7 @@ def _add_dated(
                 "both are analysed whole. If these times are wrong, give --start"
             )
     timeline.recordings.append(FileFootage((file,), time, (0.0,)))
+    timeline.drift_s = 0
     timeline.notes.append(note)
 
 

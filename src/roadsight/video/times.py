@@ -6,6 +6,7 @@ from datetime import UTC, datetime, tzinfo
 
 from roadsight.errors import UsageError
 
+YEARS = range(1970, 2200)
 _FIELDS = {
     "%Y": r"\d{4}",
     "%y": r"\d\d",
@@ -28,6 +29,8 @@ def parse_time(text: str, zone: tzinfo) -> datetime:
     """ISO 8601, in `zone` unless it gives its own offset. Returns UTC."""
     try:
         time = datetime.fromisoformat(text.strip())
+        if time.year not in YEARS:
+            raise ValueError
         if time.tzinfo is None:
             time = time.replace(tzinfo=zone)
             if time.utcoffset() != time.replace(fold=1).utcoffset():
@@ -77,7 +80,7 @@ class NamePattern:
             with suppress(ValueError, OverflowError):
                 time = datetime.strptime(match["time"], self._pattern)
                 time = time.replace(tzinfo=time.tzinfo or self._zone)
-                if time.year < 1990:
+                if not 1990 <= time.year < YEARS.stop:
                     continue
                 if after is not None and time.astimezone(UTC) <= after:
                     time = time.replace(fold=1)

@@ -22,7 +22,7 @@ from roadsight.video.frame import StillFrame
 
 log = logging.getLogger(__name__)
 
-THRESHOLDS = (0.25, 0.5)
+THRESHOLDS = (0.38, 0.5)
 """From the first score a box is a region to ignore, and from the second a label."""
 DETR_THRESHOLDS = (0.5, 0.9)
 DETR_MEANINGS = ("car|van", "van", "bus", "truck|van|car", "motorcycle", "bicycle")
@@ -57,7 +57,8 @@ def _taught(
                 np.column_stack([fractions, found.scores, found.class_ids]),
             )
             kept.with_suffix(".part.npy").replace(kept)
-        return np.asarray(np.load(kept))
+        rows: Array = np.load(kept)
+        return rows[rows[:, 4] >= unsure]
 
     meanings = (
         DETR_MEANINGS if name == "detr" else (ANY_VEHICLE,) * len(VEHICLE_CLASSES)

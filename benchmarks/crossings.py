@@ -1,4 +1,4 @@
-"""Simulated crossings, matched one by one: python benchmarks/crossings.py [SEED...]"""
+"""Simulated crossings and speeds, one by one: python benchmarks/crossings.py [SEED...]"""
 
 import sys
 import tempfile
@@ -12,7 +12,7 @@ from roadsight.simulation import simulate
 DURATION_S = 120
 
 total = Counter()
-for seed in map(int, sys.argv[1:] or ["11", "12"]):
+for seed in map(int, sys.argv[1:] or ["21", "22"]):
     with tempfile.TemporaryDirectory() as folder:
         made = simulate(Path(folder), seed=seed, duration_s=DURATION_S)
         roadsight.analyze(out=folder, config=made.site_file)

@@ -168,7 +168,8 @@ def test_clock_is_corrected_afterwards(tmp_path):
     corrections = Corrections(tmp_path)
 
     def counted_at():
-        return [*nonzero(roadsight.counts(tmp_path, "movements"), "start")][0][0]
+        [(start,)] = nonzero(roadsight.counts(tmp_path, "movements"), "start")
+        return start
 
     dating = corrections.set_start("2026-03-14 08:00")
     shifting = corrections.shift_clock("-11s")

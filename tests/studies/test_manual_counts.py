@@ -9,7 +9,10 @@ import roadsight
 from roadsight import InputError
 from tests.junction import drive, fill
 
-LONG = "start,movement,class,count\n07:00,west to east,car,2\n07:15,west to east,car,1234\n"
+LONG = """start,movement,class,count
+07:00,west to east,car,2
+07:15,west to east,car,1234
+"""
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +56,8 @@ def test_manual_count_stands_beside_ours(store):
             "07:15", "2026-03-02T07:15:00+01:00"
         ),
         "Date,Start Time,End Time,Movement,Cars,Pedestrians,Total,Notes\n"
-        "02.03.2026,07:00,07:15,West to East,2,9,2,rain\n2-Mar-26,07:15,07:30,WEST TO EAST,1234,,1234,\n",
+        "02.03.2026,07:00,07:15,West to East,2,9,2,rain\n"
+        "2-Mar-26,07:15,07:30,WEST TO EAST,1234,,1234,\n",
     ],
 )
 def test_file_as_a_spreadsheet_saves_it_reads_the_same(store, text):

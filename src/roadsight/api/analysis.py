@@ -58,6 +58,7 @@ def analyze(
     camera: str | None = None,
     start: datetime | str | None = None,
     time_from_name: str | None = None,
+    timezone: str | None = None,
     stills_fps: float | None = None,
     detect_hz: float | None = None,
     preset: Preset | None = None,
@@ -89,7 +90,7 @@ def analyze(
     timing = {
         "start": start,
         "time_from_name": time_from_name,
-        "stills_fps": stills_fps,
+        "stills_fps": stills_fps, "timezone": timezone,
     }
     inputs = [
         Input(overridden(each.camera, **timing), each.sources)

@@ -109,7 +109,7 @@ def clip(
 def _frames(
     store: Store, recording: Recording, from_s: float, to_s: float, folder: Path | None
 ) -> Iterator[Frame]:
-    """Without the footage, or where `keep` forbids pictures, boxes move over a still."""
+    """Without the footage, or where `keep` forbids pictures, it shows a still."""
     parts = parts_between(recording.parts, from_s, to_s)
     files = [(part, path) for part in parts if (path := find_file(part, folder))]
     keep = recording.settings["camera"]["keep"]

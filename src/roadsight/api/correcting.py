@@ -72,7 +72,7 @@ class Corrections:
         direction: Literal["forward", "backward"] | None = None,
         movement: str | None = None,
     ) -> int:
-        """A missed vehicle, which counts on the line and in the movement that are named."""
+        """A missed vehicle, which counts on the named line and movement."""
         name = _one_class(vehicle_class)
         with self._changing() as store:
             timeline, at_s = placed(time, one_camera(store, camera))
@@ -108,7 +108,7 @@ class Corrections:
             )
 
     def shift_clock(self, shift: Length, camera: str | None = None) -> int:
-        """Adds `shift`, such as "-90s", to the times of all the camera's dated footage."""
+        """Adds `shift`, such as "-90s", to all the camera's dated footage."""
         shift_s = seconds_of(shift)
         with self._changing() as store:
             recordings = one_camera(store, camera)

@@ -57,7 +57,7 @@ def recounted(
 ) -> Iterator[FolderStore]:
     with open_store(os.fspath(store)) as opened:
         if config is not None:
-            # A site's settings bring in the models' libraries, which counting can spare.
+            # A site's settings bring in the models' libraries, which are slow.
             from roadsight.api.redrawing import apply_site
 
             apply_site(opened, config)

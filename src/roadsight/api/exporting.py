@@ -36,7 +36,8 @@ def export(
     suffix = "" if target.is_dir() else target.suffix.lower().removeprefix(".")
     if suffix and (suffix not in (*_WRITERS, "xlsx") or format not in (None, suffix)):
         raise UsageError(
-            f"{out}: name a folder, or a file that ends in .{format or 'csv, .parquet or .xlsx'}"
+            f"{out}: name a folder, "
+            f"or a file that ends in .{format or 'csv, .parquet or .xlsx'}"
         )
     if suffix in _WRITERS and len(names) > 1:
         raise UsageError(f"{out} holds one table; name a folder for several")

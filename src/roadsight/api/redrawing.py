@@ -37,7 +37,8 @@ def apply_site(store: FolderStore, config: PathLike | Site) -> None:
         named = dict.fromkeys(stored, site.cameras[0])
     if stored and not stored & named.keys():
         raise UsageError(
-            f"the site has none of the store's cameras: {', '.join(sorted(stored)):.200}"
+            f"the site has none of the store's cameras: "
+            f"{', '.join(sorted(stored)):.200}"
         )
     changed = [
         recount(store, name, named[name], site.zone_of(named[name]))

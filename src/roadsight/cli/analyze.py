@@ -42,6 +42,9 @@ def analyze(
         str | None,
         Option(metavar="PATTERN", help="The time in file names: %Y%m%d_%H%M%S."),
     ] = None,
+    timezone: Annotated[
+        str | None, Option(metavar="ZONE", help="Of those times: Europe/London.")
+    ] = None,
     stills_fps: Annotated[
         float | None, Option(help="The rate of stills with no times.  [default: 5]")
     ] = None,
@@ -70,6 +73,7 @@ def analyze(
         camera=camera,
         start=start,
         time_from_name=time_from_name,
+        timezone=timezone,
         stills_fps=stills_fps,
         detect_hz=detect_hz,
         duration_s=duration,
@@ -96,9 +100,7 @@ def analyze_with_progress(*sources: Any, **options: Any) -> "roadsight.Analysis"
 
 def exit_status(analysis: "roadsight.Analysis") -> int:
     if not all(camera.finished for camera in analysis.cameras):
-        say(
-            "Stopped. What was done is stored; the same command starts the unfinished again."
-        )
+        say("Stopped. What was done is stored; a rerun starts unfinished work anew.")
         return STOPPED
     return 1 if analysis.problems else 0
 

@@ -100,14 +100,11 @@ def cameras(
     """List cameras with their coverage, or correct one's clock."""
     if shift is not None and start is not None:
         raise UsageError("give --shift or --start, not both")
+    corrections = roadsight.Corrections(store, author, note)
     if shift is not None:
-        say(
-            f"Correction {roadsight.Corrections(store, author, note).shift_clock(shift, camera)}"
-        )
+        say(f"Correction {corrections.shift_clock(shift, camera)}")
     if start is not None:
-        say(
-            f"Correction {roadsight.Corrections(store, author, note).set_start(start, camera)}"
-        )
+        say(f"Correction {corrections.set_start(start, camera)}")
     rows = roadsight.cameras(store, camera or ())
     if as_json:
         print_rows(rows, as_json)

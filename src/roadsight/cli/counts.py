@@ -102,13 +102,9 @@ def _explain_absences(found: Sequence["Study"], what: str) -> None:
         if not study.drawing[needed] and not (
             needed == "lines" and study.drawing["movements"]
         ):
-            say(
-                f"{study.camera} has no `{needed}`: draw them in a site.yaml, and give --config."
-            )
+            say(f"{study.camera} has no `{needed}`: give a site.yaml with --config.")
         elif what == "peaks" and not any(study.peak_rows()):
-            say(
-                f"{study.camera} has no peak hour: no four quarters in a row are covered."
-            )
+            say(f"{study.camera} has no peak hour: no whole hour is covered.")
 
 
 def _print_counts(study: "Study", kind: str) -> None:

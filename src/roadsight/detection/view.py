@@ -85,7 +85,7 @@ class FreezeWatch:
 
     def _changed(self, change: Array, vehicles: Array) -> int:
         return sum(
-            np.count_nonzero(each > self._MOVING_CHANGE)
+            int(np.count_nonzero(each > self._MOVING_CHANGE))
             > self._MOVING_SHARE * each.size
             for each in self._cuts(change, vehicles)
         )

@@ -57,7 +57,7 @@ def plain(text: str) -> str:
 
 def read_manual_count(path: Path) -> list[Tally]:
     """A column of times, then either a `count` column, or one for each class or for
-    each line or movement. Titles above the header, and rows of totals, are passed by."""
+    each line or movement. Title rows and rows of totals are passed by."""
     rows = list(enumerate(_rows(path), 1))
     top = next((number for number, row in rows if _is_header(row)), None)
     if top is None:

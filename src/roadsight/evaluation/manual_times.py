@@ -15,7 +15,8 @@ from roadsight.traffic.bins import DAY_S, HOUR_S, Timeline
 _CLOCK = r"(\d{1,2})[:.h]?(\d\d)(?:[:.](\d\d)(?:\.0+)?)?\s*(?:([ap])\.?m\.?)?"
 _DATE = r"\d{1,4}[-/. ]+(?:\d{1,2}|[a-z]{3,9})[-/. ]+(?:\d{4}|\d\d?)(?!\d*:)"
 _WRITTEN = re.compile(
-    rf"(?:(?P<date>{_DATE})[t, ]+)?(?P<start>{_CLOCK})(?P<offset>z|(?<=:\d\d:\d\d)[+-]\d\d:\d\d(?!:))?"
+    rf"(?:(?P<date>{_DATE})[t, ]+)?(?P<start>{_CLOCK})"
+    r"(?P<offset>z|(?<=:\d\d:\d\d)[+-]\d\d:\d\d(?!:))?"
     rf"(?:\s*(?:-|\N{{EN DASH}}|to)\s*(?P<end>{_CLOCK}))?"
 )
 _DATE_FORMS = (
@@ -48,8 +49,8 @@ def span_of(tally: Tally, timeline: Timeline) -> tuple[float, float | None]:
     if timeline.zone is None:
         if start["date"] or start_s > timeline.last_s + HOUR_S:
             raise InputError(
-                f"{tally.place}: the footage is undated, so {tally.start} is nowhere in "
-                "it; date it with `cameras --start`"
+                f"{tally.place}: the footage is undated, so {tally.start} is "
+                "nowhere in it; date it with `cameras --start`"
             )
         return start_s, length_s
 
@@ -80,8 +81,8 @@ def span_of(tally: Tally, timeline: Timeline) -> tuple[float, float | None]:
     nearest = [each for each in readings if away_s[each] == min(away_s.values())]
     if len(nearest) > 1:
         raise InputError(
-            f"{tally.place}: {tally.start} fits the footage more than once; write it as "
-            f"{datetime.fromtimestamp(min(nearest), zone).isoformat()}"
+            f"{tally.place}: {tally.start} fits the footage more than once; "
+            f"write it as {datetime.fromtimestamp(min(nearest), zone).isoformat()}"
         )
     return nearest[0], length_s
 

@@ -69,7 +69,7 @@ def analyse_recording(
     on_frame: Callable[[float], None],
     on_look: Callable[[Look], None],
 ) -> tuple[Recording, bool]:
-    """Returns the analysis, and whether it was kept: it never displaces a longer one."""
+    """Returns the analysis, and whether it was kept: a whole one is not displaced."""
     known_by = footage.parts[0].digest if footage.parts else footage.start
     recording = Recording(
         hashlib.sha256(f"{camera.id}\n{known_by}".encode()).hexdigest()[:12],

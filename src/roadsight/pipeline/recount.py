@@ -41,6 +41,4 @@ def as_stored(camera: Camera, store: Store) -> Camera:
         return camera
     latest = recordings[-1]
     stored = latest.drawing | {"timezone": latest.timezone} | latest.settings["camera"]
-    if "stills_fps" in camera.model_fields_set:
-        del stored["stills_fps"]
-    return Camera.model_validate(dict(camera) | stored)
+    return Camera.model_validate(stored | camera.model_dump(exclude_unset=True))

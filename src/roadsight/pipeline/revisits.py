@@ -14,7 +14,7 @@ from roadsight.video.footage import Footage
 from roadsight.video.stills import StillFootage
 
 _SAME_TIME_S = 2.5
-"""A file is placed by its neighbours too, so it moves a little when they come and go."""
+"""A file is placed by its neighbours too, so it shifts as they come and go."""
 _SPLIT = "it was stored together with footage that has changed"
 _NEW, _GROWN = "there is more footage", "a file has grown"
 
@@ -79,7 +79,7 @@ def steps_for(
 
 
 def _without_conflicts(steps: Sequence[Step]) -> Iterator[Step]:
-    """All the footage of a replaced recording is done again, and the first replaces it."""
+    """All the footage of a replaced recording is redone; the first step replaces it."""
     doomed = {each.id for step in steps if not step.stored for each in step.replaces}
     replaced: set[str] = set()
     for step in steps:
@@ -185,7 +185,7 @@ def _new_stretches(
 
 
 def _keys(part: Part) -> tuple[object, object]:
-    """A copy has the first in common, and the same file once it has grown the second."""
+    """A copy shares the first, and the same file once it has grown the second."""
     return part.digest, (part.name, part.head)
 
 

@@ -29,7 +29,8 @@ _COLUMNS = {
     "speeds": f"camera line direction {_WHEN} vehicles:int mean_kmh:float "
     "median_kmh:float p85_kmh:float coverage:float",
     "gaps": f"camera {_WHEN} reason",
-    "corrections": "number:int state made_at:time author camera action passage summary note",
+    "corrections": "number:int state made_at:time author camera action "
+    "passage summary note",
 }
 TABLES = tuple(_COLUMNS)
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")

@@ -161,7 +161,8 @@ class CameraSummary:
             )
             warnings.append(f"Not counted from {ends[0]} to {ends[1]}: {gap['reason']}")
         return warnings + [
-            f"The analysis stopped at {self.clock(each.start, each.duration_s)}, before the end"
+            f"The analysis stopped at {self.clock(each.start, each.duration_s)}, "
+            "before the end"
             for each in self._recordings
             if each.parts and not each.complete
         ]

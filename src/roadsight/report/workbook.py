@@ -38,7 +38,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 _NOTES = (
     "Counted by roadsight from video. People on foot are not counted.",
-    "Coverage is the share of a bin that was analysed. Counts are not scaled up for it, "
+    "Coverage is the share of a bin that was analysed. Counts are not scaled up, "
     "and an empty cell is unknown, not zero.",
     "An unassigned vehicle was not followed through. One that was only seen leaving "
     "(from ?) is not in the junction's total.",

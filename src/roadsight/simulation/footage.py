@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from itertools import count
+from itertools import permutations
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -162,6 +163,10 @@ def _site_cameras(scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
             "lines": [
                 {"name": name, "points": [list(start), list(end)]}
                 for name, start, end in scene.lines
+            ],
+            "movements": [
+                {"name": f"{origin} to {end}", "from": origin, "to": end}
+                for (origin, *_), (end, *_) in permutations(scene.lines, 2)
             ],
             "ground": [
                 {"point": list(point), "metres": list(metres)}

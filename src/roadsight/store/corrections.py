@@ -47,8 +47,8 @@ def make(connection: Connection, correction: Correction, added: Passage | None) 
 
 def undo(connection: Connection, number: int) -> None:
     undone = connection.execute(
-        "UPDATE corrections SET state = 'undone' WHERE number = ? AND state = 'standing' "
-        "RETURNING recording, passage",
+        "UPDATE corrections SET state = 'undone' "
+        "WHERE number = ? AND state = 'standing' RETURNING recording, passage",
         [number],
     ).fetchall()
     if not undone:
@@ -59,7 +59,8 @@ def undo(connection: Connection, number: int) -> None:
 
 def mark_replaced(connection: Connection, recording_ids: Sequence[str]) -> None:
     connection.executemany(
-        "UPDATE corrections SET state = 'replaced' WHERE recording = ? AND state = 'standing'",
+        "UPDATE corrections SET state = 'replaced' "
+        "WHERE recording = ? AND state = 'standing'",
         [(each,) for each in recording_ids],
     )
 
@@ -118,7 +119,8 @@ def _apply(connection: Connection, recording_id: str, passage_id: str | None) ->
         )
         return
     for (key,) in connection.execute(
-        "UPDATE passages SET vehicle_class = coalesce(?, detected_class, vehicle_class), "
+        "UPDATE passages "
+        "SET vehicle_class = coalesce(?, detected_class, vehicle_class), "
         "corrected = ?, dropped = ? OR (detected_class ISNULL AND NOT ?), "
         "revision = revision + 1 WHERE recording = ? AND id = ? RETURNING key",
         (

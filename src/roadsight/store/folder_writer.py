@@ -65,7 +65,8 @@ class FolderWriter:
     ) -> None:
         with self._database.transaction(write=True) as connection:
             updated = connection.execute(
-                "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, losses = ?, "
+                "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, "
+                "losses = ?, "
                 "width = ?, height = ?, still = coalesce(?, still) WHERE key = ?",
                 (
                     recording.complete,

@@ -72,7 +72,10 @@ def remeasure(connection: Connection, recording: Recording, measure: Measure) ->
         ),
     ).fetchall()
     for (recording_key,) in updated:
-        query = "SELECT key FROM passages WHERE recording = ? AND moved AND detected_class NOTNULL"
+        query = (
+            "SELECT key FROM passages "
+            "WHERE recording = ? AND moved AND detected_class NOTNULL"
+        )
         keys = [key for (key,) in connection.execute(query, [recording_key])]
         for start in range(0, len(keys), _PAGE):
             page = keys[start : start + _PAGE]

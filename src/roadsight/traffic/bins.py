@@ -69,7 +69,7 @@ class Bins:
 
 
 class Timeline:
-    """Recordings of one camera on one axis: all dated, or all undated and end to end."""
+    """Recordings of one camera on one axis: all dated, or undated and end to end."""
 
     def __init__(self, recordings: Sequence[Recording]) -> None:
         self.recordings = recordings

@@ -11,7 +11,7 @@ Pairs = Sequence[tuple[float, float]]
 
 EXTENTS_M = (2, 2000)
 _MIN_THICKNESS = 0.02
-"""A triangle's height over its longest side, below which its corners are on one line."""
+"""A triangle's height over its longest side, below which it counts as a line."""
 _MIN_HEIGHT = 0.005
 _MAX_MISFIT_M, _MAX_MISFIT_SHARE = 0.3, 0.02
 
@@ -53,8 +53,8 @@ class Ground:
 
     def metres(self, points: Array) -> Array:
         """(N, 2) places on the road, from points that are not beyond the horizon."""
-        places: Array = points @ self._matrix[:2, :2].T + self._matrix[:2, 2]
-        places /= self._depths(points)[:, None]
+        scaled = points @ self._matrix[:2, :2].T + self._matrix[:2, 2]
+        places: Array = scaled / self._depths(points)[:, None]
         return places
 
     def remoteness(self, points: Array) -> Array:

@@ -11,6 +11,9 @@ MAX_REMOTENESS = 1.1
 """Beyond the farthest ground point, a pixel's error soon becomes metres."""
 MIN_MEASURED_S = 0.25
 MAX_KMH = 300
+_BEHIND_FOOT_M = 0.5
+"""A box's foot is the vehicle's near side, but its sides also touch the far corners.
+So its middle moves like a point inside the vehicle: side on, that is 3% of speed."""
 _CHORD_ROWS = 6
 """Distance is summed over chords this long, so that a box's jitter adds little."""
 
@@ -24,6 +27,8 @@ def speeds_kmh(trails: Trails, ground: Ground) -> Array:
     rows = np.flatnonzero(whole & near & ~trails.is_end)
     owners, times_s = trails.owners[rows], trails.times_s[rows]
     places = ground.metres(trails.points[rows])
+    nearer = ground.metres(trails.points[rows] + (0, 1e-3)) - places
+    places -= _BEHIND_FOOT_M * nearer / np.linalg.norm(nearer, axis=1, keepdims=True)
     firsts = np.searchsorted(owners, owners)
     lasts = np.searchsorted(owners, owners, "right") - 1
 

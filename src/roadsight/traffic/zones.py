@@ -36,7 +36,7 @@ def entries(trails: Trails, zone: Zone, middle: Array) -> Passes:
 
 
 def _placed(points: Array, reach: Array, corners: Array) -> tuple[Array, Array]:
-    """Whether each point is inside the polygon, and whether within reach of its sides."""
+    """Whether each point is inside the polygon, and whether it is near a side."""
     (x, y), (reach_x, reach_y) = points.T, reach.T
     inside, close = np.zeros((2, len(points)), bool)
     for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, -1, axis=0), strict=True):

@@ -20,7 +20,7 @@ class Loss:
 
     message: str
     lasting: bool = True
-    """False where another try may read it: the fault was the disk's or the network's."""
+    """False where another try may read it: the disk or the network failed."""
 
 
 class Footage(Protocol):

@@ -54,7 +54,8 @@ def plan(
     """`files` are in name order. `unreadable` are others that lie among them."""
     timeline = Timeline(unreadable=unreadable)
     timeline.notes += [
-        f"{file.path.name} has no timestamps, so it is timed at {file.assumed_fps:g} frames/s"
+        f"{file.path.name} has no timestamps, "
+        f"so it is timed at {file.assumed_fps:g} frames/s"
         for file in files
         if file.assumed_fps
     ]

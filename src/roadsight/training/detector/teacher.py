@@ -26,7 +26,7 @@ THRESHOLDS = (0.38, 0.5)
 """From the first score a box is a region to ignore, and from the second a label."""
 DETR_THRESHOLDS = (0.5, 0.9)
 DETR_MEANINGS = ("car|van", "van", "bus", "truck|van|car", "motorcycle", "bicycle")
-"""What each of its classes may be: it knows no vans. Our own nets' are not passed on."""
+"""What each of its classes may be: it knows no vans. Our nets' are not taught."""
 
 
 def completed(

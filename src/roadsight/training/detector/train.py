@@ -99,7 +99,8 @@ def _card(recipe: Recipe, sets: Sets, scores: dict[str, DetectionScores]) -> str
         "| Set | Pictures | Teacher (its boxes are model-labelled) |",
         "|---|---|---|",
         *(
-            f"| {each.path.name} | {len(pictures)} | {', '.join(each.teachers) or 'none'} |"
+            f"| {each.path.name} | {len(pictures)} "
+            f"| {', '.join(each.teachers) or 'none'} |"
             for each, pictures in sets
         ),
         "",

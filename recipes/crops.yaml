@@ -165,3 +165,14 @@ simulated:
 pairs_in_batch: 48
 schedule:
   steps: 3600
+
+# Last steps with less change of light and blur, which tells silver from white.
+finish:
+  plain_rate: 0.6
+  simulated_share: 24
+  schedule:
+    steps: 1200
+    learning_rate: 0.0012
+    backbone_learning_rate: 0.0004
+    warm_up_steps: 30
+    average_decay: 0.99

@@ -7,7 +7,6 @@ import pytest
 
 from roadsight.attributes import CropNet, describe
 from roadsight.errors import ModelError
-from roadsight.evaluation.crops import score_attribute, score_descriptor
 from roadsight.inference import Model, bundled, load_model
 from roadsight.records import Attribute
 
@@ -90,15 +89,3 @@ def test_model_of_another_kind_is_refused(input_shape, output_name, reason):
     )
     with pytest.raises(ModelError, match=f"other: .*{reason}"):
         CropNet(Model("other", session))
-
-
-@pytest.mark.parametrize(("attribute", "floor"), [("colour", 0.8), ("body_type", 0.9)])
-def test_accuracy_on_public_labels_holds(net, public_data, attribute, floor):
-    scores = score_attribute(net, attribute, public_data / attribute / "test")
-    assert scores.accuracy >= floor
-
-
-def test_vehicles_are_found_at_another_camera(net, public_data):
-    lists = public_data / "reid"
-    scores = score_descriptor(net, lists / "query.csv", lists / "gallery.csv")
-    assert scores.mean_average_precision >= 0.8

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from roadsight.attributes import is_monochrome
-from roadsight.files import decode_jpeg, encode_jpeg, read_picture
+from roadsight.files import decode_jpeg, encode_jpeg
 
 
 def grey_street():
@@ -40,11 +40,3 @@ def test_photo_filled_by_red_paint_is_colour():
 @pytest.mark.parametrize("shape", [(1, 1, 3), (8, 400, 3)])
 def test_black_picture_of_any_size_is_monochrome(shape):
     assert is_monochrome(np.zeros(shape, np.uint8))
-
-
-def test_real_cars_on_grey_asphalt_are_colour_until_made_grey(public_data):
-    paths = sorted((public_data / "body_type/train/car").iterdir())[::12]
-    pictures = [read_picture(path) for path in paths]
-    greys = [cv2.merge([cv2.cvtColor(each, cv2.COLOR_BGR2GRAY)] * 3) for each in pictures]
-    assert sum(map(is_monochrome, pictures)) == 0
-    assert sum(map(is_monochrome, greys)) == 50

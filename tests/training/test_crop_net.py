@@ -9,9 +9,11 @@ from roadsight.errors import InputError, UsageError
 from roadsight.inference import load_model
 from roadsight.records import BODY_TYPES, COLOURS
 from roadsight.training.crops import teacher, train, train_crop_net
+from roadsight.training.crops.batches import Batches
 from roadsight.training.crops.paint import Paint, main_paint, repainted
 from roadsight.training.crops.reading import read_vehicles
 from roadsight.training.crops.recipe import VehicleSet
+from roadsight.training.crops.simulated import simulated_vehicles
 from roadsight.training.crops.vehicles import View
 
 PAINTS = {"red": (30, 30, 200), "blue": (200, 70, 20)}
@@ -23,6 +25,7 @@ sets:
 start_from: bundled
 pairs_in_batch: 8
 schedule: {steps: 12, warm_up_steps: 1, learning_rate: 0.02}
+finish: {schedule: {steps: 3, warm_up_steps: 1}}
 """
 
 
@@ -80,6 +83,8 @@ def test_recipe_becomes_an_int8_net_that_has_learned_its_labels(folder, monkeypa
     assert BODY_TYPES[red["body_type"].argmax()] == "bus"
     assert BODY_TYPES[blue["body_type"].argmax()] == "van"
     assert COLOURS[red["colour"].argmax()] == "green"
+    assert "trained for 15 steps" in (out / "crops.md").read_text()
+    assert (out / "finish/checkpoint.pt").exists()
     assert "/crops | 12 |" in (out / "crops.md").read_text()
     assert (out / "crops.safetensors").stat().st_size < 4_000_000
     assert b"site-packages" not in (out / "crops.onnx").read_bytes()
@@ -89,6 +94,27 @@ def test_vehicle_is_followed_through_consecutive_frames(folder):
     source = VehicleSet(path=folder / "scenes", frames=r"(road)-(\d+)")
     vehicles = read_vehicles(source, np.random.default_rng(0))
     assert [len(each.views) for each in vehicles if each.allowed_types.any()] == [3]
+
+
+@pytest.mark.parametrize(("gain", "sure"), [(1, True), (0.3, False)])
+def test_colour_is_taught_as_unsure_at_night(folder, gain, sure):
+    for path in (folder / "scenes").glob("*.png"):
+        write(path, cv2.convertScaleAbs(cv2.imread(str(path)), alpha=gain))
+    random = np.random.default_rng(0)
+    source = VehicleSet(path=folder / "scenes", has_nights=True)
+    vehicles = [
+        each for each in read_vehicles(source, random) if each.allowed_types.any()
+    ]
+    vehicles = teacher.taught(vehicles, 3, ColourMeter("", folder), random)
+    colours = Batches([(1, vehicles)], pairs=8, seed=0)(0)["colours"]
+    assert bool(colours.max() > 0.5) == sure
+
+
+def test_simulated_vehicles_have_exact_labels_and_several_views():
+    vehicles = simulated_vehicles(40, np.random.default_rng(0))
+    assert len(vehicles) == 40
+    assert all(each.colour.max() == each.body_type.max() == 1 for each in vehicles)
+    assert np.median([len(each.views) for each in vehicles]) >= 3
 
 
 def test_teacher_chooses_only_among_the_types_that_the_label_allows(folder):

@@ -44,9 +44,15 @@ class Batches:
     """A function of the step alone. Rows 2n and 2n + 1 show one vehicle."""
 
     def __init__(
-        self, sets: Sequence[tuple[float, Sequence[Vehicle]]], pairs: int, seed: int
+        self,
+        sets: Sequence[tuple[float, Sequence[Vehicle]]],
+        pairs: int,
+        seed: int,
+        plain_rate: float = 0,
     ) -> None:
-        """`sets` holds each set's share and its vehicles."""
+        """`sets` holds each set's share and its vehicles. `plain_rate` is the share of
+        pictures that keep their own light and sharpness."""
+        self._plain_rate = plain_rate
         self._pairs = pairs
         self._seed = seed
         shares = np.array([share for share, _ in sets])
@@ -69,7 +75,8 @@ class Batches:
         examples = []
         for pool, row in chosen:
             other_pool, other_row = chosen[random.integers(len(chosen))]
-            pair = _pair(pool.vehicles[row], other_pool.vehicles[other_row], random)
+            other = other_pool.vehicles[other_row]
+            pair = _pair(pool.vehicles[row], other, self._plain_rate, random)
             identity = {"identities": np.array(pool.first_identity + row)}
             examples += [example | identity for example in pair]
         return {
@@ -106,7 +113,7 @@ def _group(pool: _Pool, random: Generator) -> list[int]:
 
 
 def _pair(
-    vehicle: Vehicle, other: Vehicle, random: Generator
+    vehicle: Vehicle, other: Vehicle, plain_rate: float, random: Generator
 ) -> list[dict[str, Array]]:
     """Targets that are all zero are unknown."""
     body_type, colour = _targets(vehicle)
@@ -125,7 +132,8 @@ def _pair(
             picture = repainted(picture, old_paint, new_paint)
         if vehicle.allowed_types.any():
             picture = augment.among_others(picture, xyxy, other.views[0], random)
-        picture = augment.filmed(picture, view.size_px, lamp, random)
+        if plain_rate == 0 or random.random() >= plain_rate:
+            picture = augment.filmed(picture, view.size_px, lamp, random)
         if grey:
             picture = cv2.merge([cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)] * 3)
         examples.append(

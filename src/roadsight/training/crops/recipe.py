@@ -101,6 +101,19 @@ class SimulatedSet(Settings):
     )
 
 
+class Finish(Settings):
+    """Last steps on pictures that are mostly left in their own light and sharpness.
+    Changes of exposure make a descriptor robust, but blur silver into white."""
+
+    schedule: Schedule
+    plain_rate: float = Field(
+        0.6, ge=0, le=1, description="Higher suits colours, and lower the descriptor."
+    )
+    simulated_share: float | None = Field(
+        None, gt=0, description="In place of the simulated set's own."
+    )
+
+
 class Recipe(Settings):
     sets: list[VehicleSet] = Field(min_length=1)
     simulated: SimulatedSet | None = None
@@ -113,4 +126,5 @@ class Recipe(Settings):
     )
     pairs_in_batch: int = Field(48, ge=2)
     schedule: Schedule = Schedule(steps=3000)
+    finish: Finish | None = None
     seed: int = 0

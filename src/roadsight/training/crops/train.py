@@ -23,7 +23,7 @@ from roadsight.training.crops.net import (
     WithProbabilities,
 )
 from roadsight.training.crops.reading import read_vehicles
-from roadsight.training.crops.recipe import Recipe
+from roadsight.training.crops.recipe import Finish, Recipe
 from roadsight.training.crops.siglip import Siglip
 from roadsight.training.crops.simulated import simulated_vehicles
 from roadsight.training.crops.teacher import taught
@@ -61,6 +61,9 @@ def train_crop_net(recipe: Path, out: Path) -> Path:
     sets = [(each.share, each.training) for each in splits if each.training]
     batches = Batches(sets, plan.pairs_in_batch, plan.seed)
     fit(net, batches, losses, plan.schedule, out)
+    if plan.finish:
+        batches = _finishing_batches(plan, plan.finish, splits)
+        fit(net, batches, losses, plan.finish.schedule, out / "finish")
     model = _export(net, batches, out)
     card = _card(plan, splits, CropNet(load_model(model)))
     (out / "crops.md").write_text(card, encoding="utf-8")
@@ -104,6 +107,18 @@ def _read_splits(plan: Recipe, folder: Path, out: Path) -> Iterator[_Split]:
         )
 
 
+def _finishing_batches(
+    plan: Recipe, finish: Finish, splits: Sequence[_Split]
+) -> Batches:
+    shares = {_SIMULATED: finish.simulated_share}
+    sets = [
+        (shares.get(split.name) or split.share, split.training)
+        for split in splits
+        if split.training
+    ]
+    return Batches(sets, plan.pairs_in_batch, plan.seed + 1, finish.plain_rate)
+
+
 def _export(net: MultiHeadNet, batches: Batches, out: Path) -> Path:
     save_weights(net, out / "crops.safetensors")
     example = np.zeros((SIDE_PX, SIDE_PX, 3), np.uint8)
@@ -120,10 +135,11 @@ def _calibration(batches: Batches) -> Iterator[Array]:
 
 
 def _card(plan: Recipe, splits: Sequence[_Split], net: CropNet) -> str:
+    steps = plan.schedule.steps + (plan.finish.schedule.steps if plan.finish else 0)
     lines = [
         "# Crop net",
         "",
-        f"`{net.id}`: {BACKBONE}, trained for {plan.schedule.steps} steps.",
+        f"`{net.id}`: {BACKBONE}, trained for {steps} steps.",
         f"Colours and finer body types are model-labelled, by {plan.teacher}.",
         "",
         "| Set | Vehicles trained on | Of those, model-labelled | Held out |",

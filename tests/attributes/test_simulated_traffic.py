@@ -51,4 +51,4 @@ def test_vehicles_are_found_at_the_next_camera(cameras):
     )
     same = np.array([[one == other for other in cameras[1]] for one in cameras[0]])
     assert same.sum() >= 8
-    assert score_matches(first @ second.T, same).rank_1 >= 0.75
+    assert score_matches(first @ second.T, same).mean_average_precision >= 0.72

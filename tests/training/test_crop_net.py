@@ -24,7 +24,7 @@ sets:
   - {path: scenes, frames: '(road)-(\\d+)', share: 0.3}
 start_from: bundled
 pairs_in_batch: 8
-schedule: {steps: 12, warm_up_steps: 1, learning_rate: 0.02}
+schedule: {steps: 40, warm_up_steps: 1, learning_rate: 0.02}
 finish: {schedule: {steps: 3, warm_up_steps: 1}}
 """
 
@@ -83,7 +83,7 @@ def test_recipe_becomes_an_int8_net_that_has_learned_its_labels(folder, monkeypa
     assert BODY_TYPES[red["body_type"].argmax()] == "bus"
     assert BODY_TYPES[blue["body_type"].argmax()] == "van"
     assert COLOURS[red["colour"].argmax()] == "green"
-    assert "trained for 15 steps" in (out / "crops.md").read_text()
+    assert "trained for 43 steps" in (out / "crops.md").read_text()
     assert (out / "finish/checkpoint.pt").exists()
     assert "/crops | 12 |" in (out / "crops.md").read_text()
     assert (out / "crops.safetensors").stat().st_size < 4_000_000

@@ -24,6 +24,7 @@ def is_monochrome(picture: Array) -> bool:
     scene = cv2.cvtColor(small[_CAPTION_ROWS:-_CAPTION_ROWS], cv2.COLOR_BGR2YCrCb)
     pixels = scene.reshape(-1, 3).astype(np.float32)
     luma, chroma = pixels[:, 0], pixels[:, 1:] - 128
-    tint = (luma @ chroma / max(luma @ luma, 1)).clip(-_MAX_TINT, _MAX_TINT)
+    energy = max(float(np.square(luma).sum()), 1)
+    tint = (luma @ chroma / energy).clip(-_MAX_TINT, _MAX_TINT)
     untinted = np.linalg.norm(chroma - np.outer(luma, tint), axis=1)
     return bool(np.percentile(untinted, 100 - _COLOURED_PERCENT) < _MAX_CHROMA)

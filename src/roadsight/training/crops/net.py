@@ -1,5 +1,7 @@
 """One backbone with three heads: descriptor, body type and colour."""
 
+from typing import Any
+
 import timm
 import torch
 from torch import Tensor, nn
@@ -46,20 +48,21 @@ class MultiHeadNet(nn.Module):
 
     def __init__(self, pretrained: bool = True) -> None:
         super().__init__()
-        self.backbone = timm.create_model(
+        backbone: Any = timm.create_model(
             BACKBONE, pretrained=pretrained, features_only=True, out_indices=(3, 4)
         )
-        stem = self.backbone.conv_stem
+        self.backbone = backbone
+        stem = backbone.conv_stem
         # Turning the first filters to BGR once spares turning every picture.
         stem.weight.data = stem.weight.data.flip(1)
         for name, key in (("mean", "mean"), ("spread", "std")):
-            values = torch.tensor(self.backbone.pretrained_cfg[key][::-1])
+            values = torch.tensor(backbone.pretrained_cfg[key][::-1])
             self.register_buffer(name, 255 * values.view(1, 3, 1, 1), persistent=False)
         # The first layers see the most pixels and have the least to learn.
-        for early in (stem, self.backbone.bn1, self.backbone.blocks[0]):
+        for early in (stem, backbone.bn1, backbone.blocks[0]):
             early.requires_grad_(False)
 
-        middle, last = self.backbone.feature_info.channels()
+        middle, last = backbone.feature_info.channels()
         self.texture = _pointwise(middle, _TEXTURE_CHANNELS)
         self.paint = nn.Sequential(
             nn.AvgPool2d(8),

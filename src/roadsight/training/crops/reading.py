@@ -27,7 +27,7 @@ def read_vehicles(source: VehicleSet, random: Generator) -> list[Vehicle]:
         ]
         groups = [(allowed, paths) for allowed, paths in groups if allowed.any()]
         chosen = random.permutation(len(groups))[: source.max_vehicles]
-        vehicles = [_vehicle(*groups[index], source.fill) for index in chosen]
+        vehicles = [_vehicle(*groups[int(index)], source.fill) for index in chosen]
     if not any(vehicle.allowed_types.any() for vehicle in vehicles):
         raise InputError(
             f"{source.path}: no vehicles; check `body_types`, `only`, `skip` and "

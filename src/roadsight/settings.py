@@ -1,6 +1,7 @@
 """The base of every group of settings, and the kinds of value that they share."""
 
 from typing import Annotated
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
@@ -22,7 +23,8 @@ def _is_fraction(value: float) -> float:
 def _is_printable(name: str) -> str:
     if any(letter < " " or letter == "\x7f" for letter in name):
         raise ValueError("a name cannot hold control characters")
-    return name
+    # macOS spells an accent apart from its letter.
+    return normalize("NFC", name)
 
 
 Fraction = Annotated[float, AfterValidator(_is_fraction)]

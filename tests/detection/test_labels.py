@@ -87,3 +87,12 @@ def test_average_precision_of_a_hit_a_false_box_and_a_hit():
     found = Detections(xyxy, np.array([0.9, 0.8, 0.7]), np.zeros(3, int))
     scores = score_detections([(labelled, found, (100, 100))])
     assert (scores.ap50, scores.class_accuracy) == (83.3, 50)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"truck"', "null"), ("100, 50]", "NaN, 50]")]
+)
+def test_coco_file_with_a_hole_is_refused(tmp_path, old, new):
+    folder = folder_with(tmp_path, {"a.json": json.dumps(COCO).replace(old, new)})
+    with pytest.raises(InputError, match="not COCO labels"):
+        read_labels(folder)

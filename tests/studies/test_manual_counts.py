@@ -44,6 +44,7 @@ def test_manual_count_stands_beside_ours(store):
         LONG.replace(",", ";").replace("1234", "1.234"),
         "sep=;\n" + LONG.replace(",", ";"),
         LONG.replace(",", "\t"),
+        LONG.replace("car,2", "car,\N{FULLWIDTH DIGIT TWO}"),
         LONG.replace("1234", '"1,234"').replace(",2\n", ",2.0\n"),
         "Count at the gate,,,\nStart time,07:00,,\n,,,\n"
         + LONG
@@ -66,6 +67,8 @@ def test_file_as_a_spreadsheet_saves_it_reads_the_same(store, text):
 
 def test_excel_file_reads_the_same(store, tmp_path):
     book = openpyxl.Workbook()
+    book.create_sheet("Cover", 0).append(["A count at the gate"])
+    book.active = 1
     for row in (
         ["Time", "Movement", "Car"],
         [time(7), "west to east", 2],

@@ -176,3 +176,45 @@ def test_trackers_in_one_process_give_what_each_gives_alone():
 def test_deciding_later_than_the_longest_delay_is_refused():
     with pytest.raises(ValidationError, match="must not exceed max_delay_s"):
         TrackerSettings(decide_after_s=3)
+
+
+def test_two_cars_that_enter_as_one_box_come_apart():
+    def found_at(time_s):
+        x = 200 + 250 * time_s
+        if time_s < 0.7:
+            return [box(x, 400, 240, 70)]
+        return [box(x - 62, 400, 116, 70), box(x + 62, 400, 116, 70)]
+
+    tracks = tracks_in(film(found_at, 3.5))
+    ends = [track[-1] for track in tracks if track[-1].time_s > 3]
+    assert [round(each.xyxy[2] - each.xyxy[0]) for each in ends] == [116, 116]
+
+
+def test_vehicle_that_shrinks_out_of_one_side_is_not_the_next_at_the_other(monkeypatch):
+    def vague_forecast(new, lost, *_):
+        return np.zeros(len(lost))
+
+    monkeypatch.setattr("roadsight.tracking.gluing._moved_on", vague_forecast)
+    leaving = [
+        (0.0, 0.69, 0.28, 0.87, 0.50),
+        (1.2, 0.82, 0.21, 0.98, 0.38),
+        (1.6, 0.86, 0.19, 1.00, 0.35),
+        (2.4, 0.95, 0.17, 1.00, 0.29),
+        (2.8, 0.96, 0.16, 1.00, 0.26),
+        (3.3, 0.98, 0.14, 1.00, 0.20),
+    ]
+    entering = [
+        (4.4, 0.00, 0.84, 0.02, 0.98),
+        (4.7, 0.00, 0.79, 0.07, 0.96),
+        (5.1, 0.02, 0.72, 0.20, 0.90),
+        (6.3, 0.37, 0.52, 0.49, 0.64),
+    ]
+
+    def found_at(time_s):
+        for times_s, *edges in map(np.transpose, (leaving, entering)):
+            if times_s[0] <= time_s <= times_s[-1]:
+                xyxy = [np.interp(time_s, times_s, edge) for edge in edges]
+                return [(tuple(np.multiply(xyxy, [1280, 720] * 2)), 0.7, 0, None)]
+        return []
+
+    assert len(tracks_in(film(found_at, 6.3))) == 2

@@ -90,7 +90,8 @@ def analyze(
     timing = {
         "start": start,
         "time_from_name": time_from_name,
-        "stills_fps": stills_fps, "timezone": timezone,
+        "stills_fps": stills_fps,
+        "timezone": timezone,
     }
     inputs = [
         Input(overridden(each.camera, **timing), each.sources)

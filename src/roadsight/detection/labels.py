@@ -22,7 +22,7 @@ from roadsight.files import (
 )
 from roadsight.records import VEHICLE_CLASSES, Array
 
-_Named = list[tuple[str, Array]]
+Named = list[tuple[str, Array]]
 """Each box of a picture: its class as the labels name it, and xyxy in fractions."""
 
 
@@ -47,7 +47,7 @@ def read_labels(path: Path, renamed: Mapping[str, str] | None = None) -> Labelle
     pictures = []
     background: Counter[str] = Counter()
     meanings: dict[str, str] = {}
-    for picture_path, named in _read_any(path):
+    for picture_path, named in read_named(path):
         for name, _ in named:
             if name not in meanings:
                 meanings[name] = meaning(name, renamed)
@@ -72,7 +72,7 @@ def bare(folder: Path) -> LabelledSet:
     return LabelledSet([LabelledPicture(path, *none) for path in paths], Counter())
 
 
-def _read_any(path: Path) -> Iterator[tuple[Path, _Named]]:
+def read_named(path: Path) -> Iterator[tuple[Path, Named]]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.suffix.lower() == ".json":
@@ -145,7 +145,7 @@ def _yolo_names(path: Path) -> Sequence[str]:
         raise InputError(f"{source}: `names` must list the classes") from error
 
 
-def _read_yolo(path: Path, names: Sequence[str]) -> _Named:
+def _read_yolo(path: Path, names: Sequence[str]) -> Named:
     named = []
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip() or line.lstrip().startswith("#"):
@@ -172,7 +172,7 @@ def _read_yolo(path: Path, names: Sequence[str]) -> _Named:
     return named
 
 
-def _read_voc(path: Path) -> _Named:
+def _read_voc(path: Path) -> Named:
     try:
         root = ElementTree.fromstring(read_bytes(path))
         size = [
@@ -190,16 +190,18 @@ def _read_voc(path: Path) -> _Named:
     return named
 
 
-def _read_coco(path: Path) -> Iterator[tuple[Path, _Named]]:
+def _read_coco(path: Path) -> Iterator[tuple[Path, Named]]:
     try:
         document = json.loads(read_text(path))
-        names = {each["id"]: each["name"] for each in document["categories"]}
+        names = {each["id"]: each["name"].strip() for each in document["categories"]}
         images = {each["id"]: each for each in document["images"]}
-        named: dict[object, _Named] = {image_id: [] for image_id in images}
+        named: dict[object, Named] = {image_id: [] for image_id in images}
         for label in document["annotations"]:
             image = images[label["image_id"]]
             size = np.array([image["width"], image["height"]] * 2, float)
             box = boxes.from_xywh(np.array(label["bbox"], float)) / size
+            if not np.isfinite(box).all():
+                raise ValueError(f"the box {label['bbox']} is not numbers")
             name = names[label["category_id"]]
             if label.get("iscrowd") and meaning(name) != BACKGROUND:
                 name = IGNORE
@@ -207,7 +209,7 @@ def _read_coco(path: Path) -> Iterator[tuple[Path, _Named]]:
         file_names = {key: image["file_name"] for key, image in images.items()}
     except KeyError as error:
         raise InputError(f"{path}: not COCO labels: {error} is missing") from error
-    except (TypeError, ValueError, RecursionError) as error:
+    except (AttributeError, TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: not COCO labels ({error})") from error
     # annotations/instances_train.json describes train/ or images/train/.
     split, root = path.stem.rpartition("_")[2], path.parent.parent

@@ -18,25 +18,32 @@ class Timed(Protocol):
     def time_s(self) -> float: ...
 
 
-def score_crossings(
-    found: Sequence[Timed], true: Sequence[Timed], duration_s: float
-) -> Counter[str]:
-    """How many of one camera's are `matched`, `missed` and `extra`."""
-    pairs = sorted(
+def paired(found: Sequence[Timed], true: Sequence[Timed]) -> dict[int, int]:
+    """The index of the true crossing for each found one that has one, closest first."""
+    candidates = sorted(
         (apart_s, row, column)
         for row, ours in enumerate(found)
         for column, theirs in enumerate(true)
         if (ours.line, ours.direction) == (theirs.line, theirs.direction)
         and (apart_s := abs(ours.time_s - theirs.time_s)) <= MAX_APART_S
     )
-    extra, missed = dict(enumerate(found)), dict(enumerate(true))
-    for _, row, column in pairs:
-        if row in extra and column in missed:
-            del extra[row], missed[column]
-    counts = Counter(matched=len(found) - len(extra))
+    pairs: dict[int, int] = {}
+    for _, row, column in candidates:
+        if row not in pairs and column not in pairs.values():
+            pairs[row] = column
+    return pairs
+
+
+def score_crossings(
+    found: Sequence[Timed], true: Sequence[Timed], duration_s: float
+) -> Counter[str]:
+    """How many of one camera's are `matched`, `missed` and `extra`."""
+    pairs = paired(found, true)
+    extra = [each for row, each in enumerate(found) if row not in pairs]
+    missed = [each for column, each in enumerate(true) if column not in pairs.values()]
+    counts = Counter(matched=len(pairs))
     for name, left in (("extra", extra), ("missed", missed)):
         counts[name] = sum(
-            AT_THE_ENDS_S < each.time_s < duration_s - AT_THE_ENDS_S
-            for each in left.values()
+            AT_THE_ENDS_S < each.time_s < duration_s - AT_THE_ENDS_S for each in left
         )
     return counts

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from pathlib import Path
+from unicodedata import normalize
 
 from roadsight.detection.classes import meaning
 from roadsight.errors import InputError
@@ -52,7 +53,7 @@ class Tally:
 
 
 def plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", normalize("NFKC", text).casefold()))
 
 
 def read_manual_count(path: Path) -> list[Tally]:
@@ -131,38 +132,37 @@ def _is_header(row: Sequence[str]) -> bool:
 
 
 def _rows(path: Path) -> list[list[str]]:
+    """Of the one sheet, or the first delimiter, that gives a header."""
     content = read_bytes(path, MAX_BYTES)
+    is_excel = path.suffix.lower() == ".xlsx"
     try:
-        if path.suffix.lower() == ".xlsx":
-            return list(_sheet_rows(content))
-        text = read_text(path)
-        readings = [
-            [
-                [cell.strip() for cell in row]
-                for row in csv.reader(
-                    io.StringIO(text, newline=None),
-                    delimiter=mark,
-                    skipinitialspace=mark != "\t",
-                )
-            ]
-            for mark in ",;\t|"
-        ]
-    except (csv.Error, zipfile.BadZipFile, KeyError) as error:
+        readings = _sheets(content) if is_excel else _delimited(read_text(path))
+        tables = [[list(map(_text, row)) for row in rows] for rows in readings]
+    except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
         raise InputError(f"{path}: not a table ({error})") from error
-    return next((rows for rows in readings if any(map(_is_header, rows))), [])
+    tables = [rows for rows in tables if any(map(_is_header, rows))]
+    if is_excel and len(tables) > 1:
+        raise InputError(f"{path}: {len(tables)} sheets hold counts; save one alone")
+    return tables[0] if tables else []
 
 
-def _sheet_rows(content: bytes) -> Iterator[list[str]]:
+def _delimited(text: str) -> Iterator[Iterable[Sequence[object]]]:
+    for mark in ",;\t|":
+        lines = io.StringIO(text, newline=None)
+        yield csv.reader(lines, delimiter=mark, skipinitialspace=mark != "\t")
+
+
+def _sheets(content: bytes) -> Iterator[Iterable[Sequence[object]]]:
     import openpyxl
 
-    def text(value: object) -> str:
-        if isinstance(value, date | time):
-            return value.isoformat()
-        if isinstance(value, timedelta):
-            minutes, seconds = divmod(round(value.total_seconds()), 60)
-            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-        return "" if value is None else str(value).strip()
-
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    for row in book.worksheets[0].iter_rows(values_only=True):
-        yield list(map(text, row))
+    return (sheet.iter_rows(values_only=True) for sheet in book.worksheets)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return "" if value is None else normalize("NFKC", str(value)).strip()

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from pathlib import Path, PurePath, PurePosixPath
+from unicodedata import normalize
 
 from pydantic import ValidationError
 
@@ -74,7 +75,7 @@ def assign(
         )
     cameras: dict[str, tuple[Camera, list[str]]] = {}
     for (place, members), name in zip(groups.items(), _ids(list(groups)), strict=True):
-        camera = _owner(place, site, site_folder) or known.get(name)
+        camera = _owner(place, site, site_folder) or known.get(normalize("NFC", name))
         if camera is None and len(known) == len(groups) == 1:
             camera = site.cameras[0]
         if camera is None and any(map(_restricts, site.cameras)):

@@ -5,8 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from itertools import count
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 from typing import Any, TextIO
 

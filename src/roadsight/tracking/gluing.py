@@ -27,6 +27,8 @@ _BEHIND_EVIDENCE = 2.5
 _SAME_PLACE_EVIDENCE = 4.0
 _MAY_REVERSE_AFTER_S = 5.0
 _SURE_DEVIATIONS = 2.5
+_MOST_BEHIND = 2.0
+"""In sizes."""
 
 
 def glue(
@@ -66,7 +68,7 @@ def _gains(
         looks = np.array([_looks(new, old, settings) for old in earlier])
         gains[rows] = np.maximum(moved_on, stayed) + looks - settings.glue_evidence
     for row in np.flatnonzero(gains > 0).tolist():
-        if _opposes(new, lost[row], settings):
+        if _opposes(new, lost[row], settings) or _is_behind(new, lost[row]):
             gains[row] = _NEVER
     return gains
 
@@ -154,6 +156,14 @@ def _looks(new: Track, old: Track, settings: TrackerSettings) -> float:
         return 0.0
     weight = np.minimum(new.descriptor_weight, old.descriptor_weight)
     return float(likeness_evidence(new.descriptor @ old.descriptor, weight, settings))
+
+
+def _is_behind(new: Track, old: Track) -> bool:
+    """Whether the new track begins well back along the way that the old one went. The
+    forecast of a box that shrank out of the picture is vague enough to allow that."""
+    first, last = np.array(new.held[0].xyxy), np.array(old.course.place)
+    progress = (boxes.centres(first) - boxes.centres(last)) @ old.course.heading
+    return bool(progress < -_MOST_BEHIND * sizes(np.array([first, last])).max())
 
 
 def _opposes(new: Track, old: Track, settings: TrackerSettings) -> bool:

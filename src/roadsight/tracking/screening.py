@@ -5,7 +5,7 @@ import numpy as np
 from roadsight import boxes
 from roadsight.records import VEHICLE_CLASSES, AnalysedFrame, Array, Crop, Detections
 
-_IS_LONG = np.isin(VEHICLE_CLASSES, ["bus", "truck"])
+IS_LONG = np.isin(VEHICLE_CLASSES, ["bus", "truck"])
 _PART_INSIDE = 0.85
 _PART_HEIGHT = 0.7
 
@@ -49,9 +49,9 @@ def parts_of_long_vehicles(
 ) -> Array:
     """(N,) whether each box is a piece of a tracked bus or truck, as when a pole cuts
     it in two. `expected` and `class_ids` describe the tracks."""
-    parts = _IS_LONG[found.class_ids]
+    parts = IS_LONG[found.class_ids]
     if parts.any():
-        wholes = expected[_IS_LONG[class_ids]]
+        wholes = expected[IS_LONG[class_ids]]
         inside = boxes.covered_share(found.xyxy, wholes) > _PART_INSIDE
         heights = found.xyxy[:, 3] - found.xyxy[:, 1]
         as_tall = heights[:, None] > _PART_HEIGHT * (wholes[:, 3] - wholes[:, 1])

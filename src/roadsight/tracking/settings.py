@@ -190,7 +190,7 @@ class TrackerSettings(Settings):
     )
 
     neutral_cosine: float = Field(
-        0.55,
+        0.65,
         gt=-1,
         lt=1,
         description="Descriptors this alike speak neither for nor against a match. "

@@ -78,6 +78,12 @@ class Track:
     descriptor: Array | None = None
     """Unit vector: the average of its latest crops."""
     descriptor_weight: float = 0.0
+    seam_px: float = 0.0
+    """Where across the picture it began to come in two boxes."""
+    in_pieces_s: float = -math.inf
+    """When it last did."""
+    joins: bool = True
+    """False once those have proved to be two vehicles."""
     whole: Fix | None = None
     """The last sighting before its box began to shrink."""
 

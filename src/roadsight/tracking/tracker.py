@@ -72,7 +72,7 @@ class Tracker:
             rows, columns = associate(
                 fits, active, found.scores, crops, self._previous_s, self._settings
             )
-            xyxy, pieces = join_pieces(forecast, rows, columns, found.xyxy)
+            xyxy, pieces = join_pieces(active, forecast, rows, columns, found.xyxy)
             found = Detections(xyxy, found.scores, found.class_ids)
             seen = self._continue(active, forecast, rows, found.xyxy[columns])
             taken = self._record(seen, columns.tolist(), found, crops, output)

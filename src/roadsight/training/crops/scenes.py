@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from roadsight import boxes
 from roadsight.attributes import is_monochrome
-from roadsight.detection.labels import _read_any as read_named_boxes
+from roadsight.detection.labels import read_named as read_named_boxes
 from roadsight.files import read_picture
 from roadsight.records import BODY_TYPES, Array
 from roadsight.training.crops.recipe import VehicleSet

@@ -49,13 +49,13 @@ sets:
     teachers: [fast]
   # Here and above, two-wheelers are labelled without their riders, unlike ours.
   - path: ../datasets/nepal
-    share: 8
+    share: 11
     widths: [200, 560]
     classes: {ambulance: van|car, auto_rickshaw: ignore, e-rickshaw: ignore, bike: ignore,
               scooter: ignore, micro_bus: van, mini_truck: truck, police_vehicle: vehicle,
               tempo: ignore, tractor: truck, transport_vehicle: truck}
   - path: ../datasets/new_york
-    share: 9
+    share: 4
     widths: [352, 800]
     classes: {car: car|van, police: car|van, truck: truck|van, ups: truck|van}
     teachers: [fast]

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
-from roadsight.attributes import AttributeSettings, CropOutputs, describe
+from roadsight.attributes import (
+    AttributeSettings,
+    CropOutputs,
+    describe,
+    likeliest_class,
+)
 from roadsight.records import BODY_TYPES, COLOURS, Attribute
 
 
@@ -81,3 +86,16 @@ def test_one_near_bestshot_outweighs_two_far_ones():
 def test_stricter_settings_withhold_an_answer():
     strict = AttributeSettings(min_colour_confidence=0.9)
     assert describe([outputs(red=0.8)], None, False, strict)["colour"] == Attribute()
+
+
+@pytest.mark.parametrize(
+    ("size_px", "van_votes", "expected"),
+    [(100, 0.7, "car"), (20, 0.7, "van"), (100, 1, "van")],
+)
+def test_clear_body_type_settles_a_class_that_the_detector_doubts(
+    size_px, van_votes, expected
+):
+    sedan = np.where(np.array(BODY_TYPES) == "sedan", 0.87, 0.01)
+    seen = CropOutputs(np.ones(1), {"body_type": sedan}, size_px)
+    votes = np.array([1 - van_votes, van_votes, 0, 0, 0, 0])
+    assert likeliest_class(votes, [seen]) == expected

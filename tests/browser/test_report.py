@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from roadsight import analyze, open_store
+from roadsight import Corrections, analyze, open_store
 from roadsight.report.folder import write_overview
 from tests.footage import BLUE, GREEN, MIDDLE_LINE, Car, clip, site
+from tests.junction import drive, fill
 from tests.passages import passage, put, recording, unit
 
 MARKUP = '</script><img src=x onerror="document.title=1">'
@@ -96,3 +97,19 @@ def test_annotated_video_plays(tmp_path, page, paint_detector):
     page.wait_for_function("() => document.querySelector('video').ended")
     shown = page.eval_on_selector("video", "(each) => [each.videoWidth, each.duration]")
     assert shown == pytest.approx([704, 2], abs=0.1)
+
+
+def test_report_draws_turns_and_speeds(tmp_path, page):
+    fill(
+        tmp_path,
+        [drive("west", "east", 9), drive("west", "west", 30), drive("north", None)],
+    )
+    Corrections(tmp_path).add(50, "bus", movement="west to east")
+    page.goto((tmp_path / "report.html").as_uri())
+    turns = page.get_by_role("img", name="Turning diagram")
+    expect(turns.locator("title")).to_have_text(["west to east: 2", "west to west: 1"])
+    expect(turns).to_contain_text("3 in, 1 out")
+    expect(page.get_by_role("img", name="Speed histogram")).to_be_visible()
+    expect(page.locator("article table")).to_contain_text("unassigned: north to ?")
+    page.get_by_role("button", name="bus").click()
+    expect(page.locator("dialog")).to_contain_text("by a correction")

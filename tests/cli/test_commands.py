@@ -6,7 +6,6 @@ import sys
 import cv2
 import pytest
 
-from roadsight import cli
 from roadsight.simulation import Renderer, film, make_scene, make_vehicle, scripted
 from tests.footage import Car, clip, recordings
 
@@ -16,23 +15,6 @@ PASSAGE_KEYS = {
     *("first_seen", "last_seen", "first_seen_s", "last_seen_s"),
     *("attributes", "crossings", "bestshots"),
 }
-
-
-@pytest.fixture
-def roadsight(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["roadsight", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        printed = capsys.readouterr()
-        assert (ended.value.code or 0) == status, printed.err
-        if "--json" in arguments:
-            return list(map(json.loads, printed.out.splitlines())), printed.err
-        return printed.out, printed.err
-
-    return run
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,18 @@
 then the outputs of a track's bestshots in, its body type and colour out."""
 
 from roadsight.attributes.crop_net import CropNet, CropOutputs
-from roadsight.attributes.description import AttributeSettings, describe
+from roadsight.attributes.description import (
+    AttributeSettings,
+    describe,
+    likeliest_class,
+)
 from roadsight.attributes.monochrome import is_monochrome
 
-__all__ = ["AttributeSettings", "CropNet", "CropOutputs", "describe", "is_monochrome"]
+__all__ = [
+    "AttributeSettings",
+    "CropNet",
+    "CropOutputs",
+    "describe",
+    "is_monochrome",
+    "likeliest_class",
+]

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from roadsight.attributes.crop_net import CropOutputs
-from roadsight.records import BODY_TYPES, COLOURS, Array, Attribute
+from roadsight.records import BODY_TYPES, COLOURS, VEHICLE_CLASSES, Array, Attribute
 from roadsight.settings import Settings
 
 CARS = ("sedan", "hatchback", "wagon", "coupe", "suv", "minivan")
@@ -23,6 +23,8 @@ BODY_TYPES_OF_CLASS = {
 _SHADES = (("grey", "silver"), ("brown", "beige"))
 """Colours that differ by little more than the camera's exposure."""
 _FULL_WEIGHT_PX = 96
+_DOUBT = 0.1
+"""Added to both nets' shares, so that neither alone can rule a class out."""
 
 
 class AttributeSettings(Settings):
@@ -72,6 +74,23 @@ def describe(
         "body_type": _body_type(usable, vehicle_class, settings),
         "colour": Attribute() if monochrome else _colour(usable, settings),
     }
+
+
+def likeliest_class(
+    votes: Array,
+    outputs: Sequence[CropOutputs],
+    settings: AttributeSettings = _DEFAULTS,
+) -> str:
+    """Weighs the detector's `votes`, by VEHICLE_CLASSES, with the body types seen."""
+    odds = votes / votes.sum() + _DOUBT
+    if usable := [
+        each for each in outputs if each.size_px >= settings.min_fine_size_px
+    ]:
+        members = [
+            np.isin(BODY_TYPES, BODY_TYPES_OF_CLASS[name]) for name in VEHICLE_CLASSES
+        ]
+        odds *= members @ _mean(usable, "body_type") + _DOUBT
+    return VEHICLE_CLASSES[int(odds.argmax())]
 
 
 def _body_type(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from roadsight import boxes
-from roadsight.attributes import CropNet, describe
+from roadsight.attributes import CropNet, describe, likeliest_class
 from roadsight.bestshots import Shortlist
 from roadsight.files import decode_jpeg
 from roadsight.passages import Bestshot, Measures, Passage, Recording, Span
@@ -121,11 +121,8 @@ class Follower:
     def _passage(self, track: _Open, final: bool) -> Passage:
         track.revision += 1
         path = track.path.rows()
-        vehicle_class = VEHICLE_CLASSES[track.class_votes.argmax()]
         keep = self._camera.keep
-        attributes, bestshots = (
-            ({}, ()) if keep == "counts" else self._recognised(track, vehicle_class)
-        )
+        vehicle_class, attributes, bestshots = self._recognised(track)
         descriptor = track.descriptor_sum if keep == "pictures" else None
         moved = has_moved(path)
         [measures] = (
@@ -142,7 +139,7 @@ class Follower:
             last_seen_s=float(path[-1, 0]),
             vehicle_class=vehicle_class,
             moved=moved,
-            attributes=attributes,
+            attributes={} if keep == "counts" else attributes,
             measures=measures,
             bestshots=bestshots if keep == "pictures" else (),
             path=path,
@@ -153,10 +150,13 @@ class Follower:
         )
 
     def _recognised(
-        self, track: _Open, vehicle_class: str
-    ) -> tuple[dict[str, Attribute], tuple[Bestshot, ...]]:
+        self, track: _Open
+    ) -> tuple[str, dict[str, Attribute], tuple[Bestshot, ...]]:
         shots = track.shortlist.best()
         outputs = [self._crop_net(decode_jpeg(shot.crop.jpeg)) for shot in shots]
+        vehicle_class = likeliest_class(
+            track.class_votes, outputs, self._site.attributes
+        )
         context = (vehicle_class, track.monochrome_votes > 0, self._site.attributes)
         bestshots = tuple(
             Bestshot(
@@ -168,7 +168,7 @@ class Follower:
             )
             for shot, output in zip(shots, outputs, strict=True)
         )
-        return _rounded(describe(outputs, *context)), bestshots
+        return vehicle_class, _rounded(describe(outputs, *context)), bestshots
 
 
 def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:

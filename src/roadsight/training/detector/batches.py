@@ -15,11 +15,14 @@ from roadsight.files import decode_jpeg, encode_jpeg, read_picture
 from roadsight.records import Array
 from roadsight.training.degrade import degraded, draw_clutter, relit
 from roadsight.training.detector.loss import targets
+from roadsight.training.detector.pasting import Piece, donors, pasted
 from roadsight.training.detector.recipe import PictureSet
 from roadsight.training.loop import Batch
 
-SHAPES = ((16, 256, 288), (16, 256, 288), (12, 224, 416), (6, 352, 576))
-"""Count, height and width. The wide ones hold a whole truck seen from the side."""
+SHAPES = ((16, 256, 288), (4, 448, 768), (12, 224, 416), (4, 448, 768), (6, 352, 576))
+"""Count, height and width. A net that has seen only small crops takes the whole road of
+a full frame for one truck."""
+FULL_FRAME_PX = 768
 MIN_SIDE_PX = 5
 MIN_VISIBLE_SHARE = 0.25
 """A vehicle with less in the crop is neither taught nor held against the net."""
@@ -58,9 +61,25 @@ class Batches:
             left = np.hstack([left, right])
             left_xyxy = np.concatenate([left_xyxy, right_xyxy])
             left_classes = np.concatenate([left_classes, right_classes])
+        if random.random() < 0.45:
+            scene = Piece(left, left_xyxy, left_classes)
+            left, left_xyxy, left_classes = self._with_strangers(scene, random)
         draw_clutter(left, random)
         small = np.sqrt(boxes.areas(left_xyxy)).min(initial=100) < 14
         return degraded(left, random, 1.8 if small else 3), left_xyxy, left_classes
+
+    def _with_strangers(self, scene: Piece, random: Generator) -> Piece:
+        """Mostly side-on ones, which road cameras' sets have few of."""
+        side_on = random.random() < 0.7
+        for _ in range(3):
+            source = Piece(*self._piece(random, 288, 448))
+            if len(rows := donors(source, side_on)):
+                for row in random.choice(
+                    rows, 1 + scene.picture.size // 300_000
+                ).tolist():
+                    scene = pasted(scene, source, row, random)
+                break
+        return scene
 
     def _piece(
         self, random: Generator, height: int, width: int
@@ -72,6 +91,8 @@ class Batches:
         picture = decode_jpeg(_compact(labelled.path, picture_set.widths[1]))
         aspect = picture_set.aspect or picture.shape[1] / picture.shape[0]
         shown_width = np.exp(random.uniform(*np.log(picture_set.widths)))
+        if width == FULL_FRAME_PX and random.random() < 0.7:
+            shown_width = max(shown_width, width)
         stretch = np.exp(random.normal(0, 0.13))
         size = np.array([shown_width * stretch, shown_width / aspect / stretch])
         while (picture.shape[1::-1] >= 1.7 * size).all():

@@ -133,8 +133,8 @@ def test_ground_points_that_give_no_sound_mapping_are_refused(ground, reason):
 )
 def test_movements_are_proposed_from_the_paths(drawn, expected):
     paths = (
-        [drive("west", "east")] * 30
-        + [drive("north", "west")] * 10
+        [drive("west", "east", 9 * n) for n in range(30)]
+        + [drive("north", "west", 9 * n) for n in range(10)]
         + [drive("east", None)]
     )
     drawing, made = proposed(Drawing(**drawn), paths)

@@ -15,6 +15,7 @@ MIN_SHARE = 0.01
 """Rarer ways through the junction are mostly broken tracks."""
 _GRID = 48
 _MIN_TRAVEL = 0.15
+_CUT_SHORT_S = 0.3
 _MIN_ARM_SHARE = 0.04
 
 
@@ -52,17 +53,17 @@ def proposed(drawing: Drawing, paths: Sequence[Array]) -> tuple[Drawing, Counter
 
 
 def _arms(paths: Sequence[Array], taken: set[str]) -> list[Zone]:
-    ends = np.array([boxes.positions(path[[0, -1], 1:5]) for path in paths]).reshape(
-        -1, 2, 2
-    )
-    ends = ends[np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > _MIN_TRAVEL].reshape(
-        -1, 2
-    )
+    ends = np.array([path[[0, -1], :5] for path in paths]).reshape(-1, 2, 5)
+    times_s, ends = ends[..., 0], boxes.positions(ends[..., 1:])
+    travelled = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > _MIN_TRAVEL
+    # Where a vehicle was when the footage began or ended is no arm.
+    cut_short = np.minimum(times_s, times_s.max(initial=0) - times_s) < _CUT_SHORT_S
+    ends = ends[travelled[:, None] & ~cut_short]
     columns, rows = (ends * _GRID).astype(int).clip(0, _GRID - 1).T
     density = np.zeros((_GRID, _GRID), np.float32)
     np.add.at(density, (rows, columns), 1)
     around = cv2.boxFilter(
-        density, -1, (5, 5), normalize=False, borderType=cv2.BORDER_CONSTANT
+        density, -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT
     )
     crowded = (around > 0.5 * _MIN_ARM_SHARE * len(ends)).astype(np.uint8)
     count, labels = cv2.connectedComponents(crowded)

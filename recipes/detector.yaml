@@ -1,7 +1,7 @@
 # The bundled detector. Its card, src/roadsight/models/detector.md, says where each set
 # comes from. The teacher is the bundled detector that this run replaces: it fills in the
 # far and parked vehicles that a set left unlabelled.
-schedule: {steps: 12000, workers: 1}
+schedule: {steps: 15000, workers: 1}
 sets:
   - path: ../datasets/vietnam
     share: 19

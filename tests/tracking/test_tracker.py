@@ -218,3 +218,14 @@ def test_vehicle_that_shrinks_out_of_one_side_is_not_the_next_at_the_other(monke
         return []
 
     assert len(tracks_in(film(found_at, 6.3))) == 2
+
+
+def test_vehicle_that_arrives_where_another_vanished_is_not_the_same():
+    def found_at(time_s):
+        size = 1 / (1 + 1.2 * (6 - abs(time_s - 6)))
+        x = 640 + 300 * size * np.tanh(6 - time_s)
+        return [box(x, 120 + 480 * size, 200 * size, 160 * size)]
+
+    away, back = tracks_in(film(found_at, 12))
+    assert away[-1].time_s < 9
+    assert back[-1].time_s > 11.5

@@ -9,10 +9,12 @@ from roadsight import VehicleFinder, boxes
 from roadsight.detection.detr import DETR, DetrDetector
 from roadsight.detection.heatmap import decode
 from roadsight.detection.labels import LabelledPicture
-from roadsight.inference import load_model
+from roadsight.inference import bundled, load_model
 from roadsight.simulation import Renderer, scripted, write_stills
 from roadsight.training.detector.loss import targets
+from roadsight.training.detector.net import HeatmapNet
 from roadsight.training.detector.teacher import DETR_MEANINGS, merged
+from roadsight.training.export import load_weights
 from roadsight.training.loop import Schedule, fit
 from roadsight.video.frame import StillFrame
 
@@ -100,3 +102,14 @@ def test_detr_runs_from_the_hubs_weights(runtime):
     joined = VehicleFinder("accurate", runtime=runtime).detect(picture).detections
     for found in (alone, joined):
         assert boxes.iou(truth, found.xyxy[:1]).max() > 0.75
+
+
+def test_net_for_export_gives_the_same_outputs():
+    net = HeatmapNet(pretrained=False).eval()
+    load_weights(net, bundled("detector.safetensors"))
+    picture = torch.randint(
+        0, 256, (1, 64, 96, 3), generator=torch.manual_seed(0)
+    ).byte()
+    torch.testing.assert_close(
+        net.for_export()(picture), net(picture), atol=1e-3, rtol=1e-3
+    )

@@ -15,6 +15,8 @@ _CLEAR_STEP = 3.0
 """In reaches: a step this long needs no second box to bear it out."""
 _RECEDED_AREA = 0.4
 _OPPOSED = -0.6
+_VANISHED_AREA, _REGROWN = 0.05, 2.0
+"""Near the vanishing point, a track slips from a leaving vehicle to an arriving one."""
 
 
 @dataclass(slots=True)
@@ -31,6 +33,10 @@ class Course:
     """The average direction of its last steps: near length 1 where they agree."""
     largest_area: float = 0.0
     """At any place that it has left; 0 if it has never moved."""
+    least_area: float = math.inf
+    """Since it was largest."""
+    slipped: bool = False
+    """It has gone over to another vehicle, and is not to be resumed."""
 
     def follow(self, time_s: float, xyxy: Box, cut: bool, reach: float) -> bool:
         """Takes the next box. Returns False, and stays as it was, if a receding vehicle
@@ -84,6 +90,13 @@ class Course:
             and time_s - self.arrived_s < 2 * STANDING_AFTER_S
         ):
             return False
+        far = self.least_area < _VANISHED_AREA * self.largest_area
+        if far and down > 0 and old_down > 0 and area > _REGROWN * self.least_area:
+            self.slipped = True
+            return False
+        self.least_area = (
+            area if area > self.largest_area else min(self.least_area, area)
+        )
         self.heading = (across + old_across) / 2, (down + old_down) / 2
         self.largest_area = max(self.largest_area, area)
         self.place, self.arrived_s = xyxy, time_s

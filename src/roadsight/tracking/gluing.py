@@ -39,7 +39,11 @@ def glue(
 ) -> dict[Track, Track]:
     """The earlier track that each of `due` continues, for those that continue one."""
     latest_start_s = max(track.held[0].time_s for track in due)
-    lost = [track for track in tracks if track.seen_s < latest_start_s]
+    lost = [
+        track
+        for track in tracks
+        if track.seen_s < latest_start_s and not track.course.slipped
+    ]
     if not lost:
         return {}
     gains = [_gains(track, lost, motion, settings) for track in due]

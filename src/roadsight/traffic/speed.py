@@ -14,6 +14,8 @@ MAX_KMH = 300
 _BEHIND_FOOT_M = 0.5
 """A box's foot is the vehicle's near side, but its sides also touch the far corners.
 So its middle moves like a point inside the vehicle: side on, that is 3% of speed."""
+_EDGE_SHARE = 0.2
+"""Of its own size: the box of a long, cut-off vehicle stops short of the edge."""
 _CHORD_ROWS = 6
 """Distance is summed over chords this long, so that a box's jitter adds little."""
 
@@ -22,7 +24,8 @@ def speeds_kmh(trails: Trails, ground: Ground) -> Array:
     """Distance over time, stops included; NaN where too little was seen."""
     xyxy = trails.xyxy
     # A box that the picture cuts at its foot or side no longer moves with the vehicle.
-    whole = (xyxy[:, 0] > AT_EDGE) & (xyxy[:, 2:] < 1 - AT_EDGE).all(axis=1)
+    margins = np.maximum(_EDGE_SHARE * trails.sizes, AT_EDGE)
+    whole = (xyxy[:, 0] > margins[:, 0]) & (xyxy[:, 2:] < 1 - margins).all(axis=1)
     near = ground.remoteness(trails.points) <= MAX_REMOTENESS
     rows = np.flatnonzero(whole & near & ~trails.is_end)
     owners, times_s = trails.owners[rows], trails.times_s[rows]

@@ -62,7 +62,7 @@ def export(net: HeatmapNet, sets: Sets, out: Path) -> None:
     save_weights(net, out / "detector.safetensors")
     example = np.zeros((64, 96, 3), np.uint8)
     full = out / "detector-float.onnx"
-    export_onnx(net, example, OUTPUT_NAMES, {}, full, any_size=True)
+    export_onnx(net.for_export(), example, OUTPUT_NAMES, {}, full, any_size=True)
     quantise(full, out / "detector.onnx", _calibration(sets), _KEPT_IN_FLOAT)
 
 

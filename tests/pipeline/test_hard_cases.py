@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from roadsight import analyze
+from roadsight.records import Detections
 from tests.footage import (
     BLUE,
     FPS,
@@ -247,3 +248,14 @@ def test_odd_name_or_link_stops_no_other_input(tmp_path):
         ("loop", 1),
         ("a_b", 0),
     ]
+
+
+@pytest.mark.parametrize(("score", "count"), [(0.5, 0), (0.8, 1)])
+def test_faint_box_over_the_whole_road_is_no_vehicle(
+    tmp_path, paint_detector, monkeypatch, score, count
+):
+    road = Detections(
+        np.array([[10.0, 40, 300, 180]]), np.array([score]), np.zeros(1, int)
+    )
+    monkeypatch.setattr(type(paint_detector), "__call__", lambda *_: road)
+    assert len(stored(run(tmp_path, clip(tmp_path / "a.mp4", [], 3)))) == count

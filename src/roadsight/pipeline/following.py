@@ -26,6 +26,7 @@ from roadsight.traffic.paths import PathLog, has_moved
 FIRST_PUBLISHED_S = 10.0
 """A vehicle that stays is published after this long, and then at twice its age."""
 MAX_REVISION_GAP_S = 300.0
+_SCENERY_SHARE, _SCENERY_SCORE = 0.3, 0.65
 
 
 @dataclass(slots=True)
@@ -75,7 +76,11 @@ class Follower:
     def publish(self) -> list[Passage]:
         """The passages that have ended, or are due a revision, since the last call."""
         due, self._due = self._due, {}
-        return [self._passage(track, final) for track, final in due.values()]
+        return [
+            self._passage(track, final)
+            for track, final in due.values()
+            if track.revision or not _is_scenery(track.path.rows())
+        ]
 
     def _take(self, output: TrackerOutput) -> None:
         for sighting in output.sightings:
@@ -169,6 +174,15 @@ class Follower:
             for shot, output in zip(shots, outputs, strict=True)
         )
         return vehicle_class, _rounded(describe(outputs, *context)), bestshots
+
+
+def _is_scenery(path: Array) -> bool:
+    """A faint box that stands over much of the picture is the road, not a vehicle."""
+    return bool(
+        np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE
+        and path[:, 5].max() < _SCENERY_SCORE
+        and not has_moved(path)
+    )
 
 
 def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:

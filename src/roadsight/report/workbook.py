@@ -22,19 +22,20 @@ from roadsight.traffic.bins import HOUR_S
 from roadsight.traffic.counts import QUARTER_S, Peak, Study
 
 MAX_ROWS = 1_048_575
-_BOLD = Font(bold=True)
+_MOST_PRINTED_COLUMNS = 20
+_BOLD = Font("Calibri", 11, bold=True)
 _STYLES: dict[str, dict[str, Any]] = {
     "": {},
-    "title": {"font": Font(bold=True, size=14)},
+    "title": {"font": Font("Calibri", 14, bold=True)},
     "bold": {"font": _BOLD},
     "header": {
-        "font": Font(bold=True, color="FFFFFF"),
+        "font": Font("Calibri", 11, bold=True, color="FFFFFF"),
         "fill": PatternFill("solid", fgColor="14202E"),
         "alignment": Alignment(horizontal="center"),
     },
     "total": {"font": _BOLD, "fill": PatternFill("solid", fgColor="E4E9F0")},
     "peak": {"fill": PatternFill("solid", fgColor="FFF2C2")},
-    "partial": {"font": Font(italic=True, color="A33A00")},
+    "partial": {"font": Font("Calibri", 11, italic=True, color="A33A00")},
 }
 _NOTES = (
     "Counted by roadsight from video. People on foot are not counted.",
@@ -55,6 +56,9 @@ class _Sheet:
         )
         self._sheet.freeze_panes = frozen
         self._sheet.page_setup.orientation = "landscape"
+        if len(widths) < _MOST_PRINTED_COLUMNS:
+            self._sheet.sheet_properties.pageSetUpPr.fitToPage = True
+            self._sheet.page_setup.fitToHeight = 0
         for number, width in enumerate(widths, 1):
             self._sheet.column_dimensions[get_column_letter(number)].width = width
         self.rows = 0

@@ -60,7 +60,8 @@ class Ground:
     def remoteness(self, points: Array) -> Array:
         """Distance from the camera, with the farthest ground point at 1."""
         nearness = self._depths(points) / self._depths(self._points).min()
-        return 1 / np.maximum(nearness, 1e-9)
+        remoteness: Array = 1 / np.maximum(nearness, 1e-9)
+        return remoteness
 
     def _depths(self, points: Array) -> Array:
         """Inverse depths, up to a common factor: 0 on the horizon."""

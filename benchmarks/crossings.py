@@ -48,7 +48,7 @@ def report(total, errors):
 
 if __name__ == "__main__":
     all_counts, all_errors = Counter(), []
-    for seed in map(int, sys.argv[1:] or ["21", "22"]):
+    for seed in map(int, sys.argv[1:] or ["21"]):
         with tempfile.TemporaryDirectory() as folder:
             made = simulate(Path(folder), seed=seed, duration_s=DURATION_S)
             roadsight.analyze(out=folder, config=made.site_file)

@@ -250,12 +250,12 @@ def test_odd_name_or_link_stops_no_other_input(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("score", "count"), [(0.5, 0), (0.8, 1)])
-def test_faint_box_over_the_whole_road_is_no_vehicle(
-    tmp_path, paint_detector, monkeypatch, score, count
+@pytest.mark.parametrize(("right", "count"), [(300, 0), (150, 1)])
+def test_box_that_stands_over_the_whole_road_is_no_vehicle(
+    tmp_path, paint_detector, monkeypatch, right, count
 ):
-    road = Detections(
-        np.array([[10.0, 40, 300, 180]]), np.array([score]), np.zeros(1, int)
+    box = Detections(
+        np.array([[10.0, 40, right, 180]]), np.array([0.8]), np.zeros(1, int)
     )
-    monkeypatch.setattr(type(paint_detector), "__call__", lambda *_: road)
+    monkeypatch.setattr(type(paint_detector), "__call__", lambda *_: box)
     assert len(stored(run(tmp_path, clip(tmp_path / "a.mp4", [], 3)))) == count

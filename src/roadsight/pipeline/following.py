@@ -26,7 +26,7 @@ from roadsight.traffic.paths import PathLog, has_moved
 FIRST_PUBLISHED_S = 10.0
 """A vehicle that stays is published after this long, and then at twice its age."""
 MAX_REVISION_GAP_S = 300.0
-_SCENERY_SHARE, _SCENERY_SCORE = 0.3, 0.65
+_SCENERY_SHARE = 0.5
 
 
 @dataclass(slots=True)
@@ -177,12 +177,9 @@ class Follower:
 
 
 def _is_scenery(path: Array) -> bool:
-    """A faint box that stands over much of the picture is the road, not a vehicle."""
-    return bool(
-        np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE
-        and path[:, 5].max() < _SCENERY_SCORE
-        and not has_moved(path)
-    )
+    """A box that stands over most of the picture is the road, not a vehicle."""
+    large = np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE
+    return bool(large) and not has_moved(path)
 
 
 def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roadsight.passages import Measures
+from roadsight.passages import Measures, Turn
 from roadsight.records import Array
 
 
@@ -47,6 +47,10 @@ class Events:
     """NaN where unknown."""
 
 
+def series_of(turn: Turn) -> Series:
+    return Series("turn", turn.movement, turn.origin, turn.destination)
+
+
 def events_of(
     measures: Measures, first_seen_s: float
 ) -> Iterator[tuple[Series, float]]:
@@ -55,4 +59,4 @@ def events_of(
     for crossing in measures.crossings:
         yield Series("line", crossing.line, crossing.direction), crossing.time_s
     if turn := measures.turn:
-        yield Series("turn", turn.movement, turn.origin, turn.destination), turn.time_s
+        yield series_of(turn), turn.time_s

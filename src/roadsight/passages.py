@@ -1,5 +1,6 @@
 """The unit of output, and the recording and coverage that it belongs to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -227,6 +228,13 @@ class Passage:
                 for shot in self.bestshots
             ],
         }
+
+
+def by_camera(recordings: Iterable[Recording]) -> dict[str, list[Recording]]:
+    cameras: dict[str, list[Recording]] = {}
+    for recording in recordings:
+        cameras.setdefault(recording.camera, []).append(recording)
+    return cameras
 
 
 def iso_time(time: datetime | None) -> str | None:

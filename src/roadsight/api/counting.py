@@ -5,12 +5,11 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 
 from roadsight.api.arguments import Moment, PathLike, Values, listed, moment, of_cameras
 from roadsight.errors import UsageError
-from roadsight.passages import Recording, iso_time
+from roadsight.passages import Recording, by_camera, iso_time
 from roadsight.store import FolderStore, Store, open_store
 from roadsight.traffic.bins import Timeline, parse_duration_s, timelines
 from roadsight.traffic.counts import Study
@@ -75,7 +74,8 @@ def studies(
 ) -> list[Study]:
     length_s = seconds_of(length)
     found = []
-    for name, recordings in _by_camera(of_cameras(store.recordings(), listed(camera))):
+    wanted = of_cameras(store.recordings(), listed(camera))
+    for name, recordings in by_camera(wanted).items():
         zones = {recordings[-1].timezone}
         first, last = (
             moment(since, zones, "00:00"),
@@ -114,7 +114,7 @@ def cameras(store: PathLike, camera: Values = ()) -> list[dict[str, Any]]:
     """Each camera with its span of footage, the share of it analysed, and its gaps."""
     with open_store(os.fspath(store)) as opened:
         recordings = of_cameras(opened.recordings(), listed(camera))
-    return [_described(name, each) for name, each in _by_camera(recordings)]
+    return [_described(name, each) for name, each in by_camera(recordings).items()]
 
 
 def _described(camera: str, recordings: list[Recording]) -> dict[str, Any]:
@@ -137,12 +137,6 @@ def _described(camera: str, recordings: list[Recording]) -> dict[str, Any]:
         "clock_shifts_s": sorted(shifts_s - {0}),
         "gaps": [row for each in axes for row in each.gap_rows()],
     }
-
-
-def _by_camera(recordings: list[Recording]) -> Iterator[tuple[str, list[Recording]]]:
-    return (
-        (name, list(each)) for name, each in groupby(recordings, lambda one: one.camera)
-    )
 
 
 def _on(timeline: Timeline, time: datetime | float | None, default_s: float) -> float:

@@ -78,9 +78,8 @@ def search(
         zones = {each.camera: each.zone for each in recordings}
         filters = _placed(filters, recordings, listed(camera), since, until)
         if passage is not None:
-            return SearchResult(
-                _like(find_passage(opened, passage), opened, filters, limit), zones
-            )
+            query = find_passage(opened, passage)
+            return SearchResult(_like(query, opened, recordings, filters, limit), zones)
         if image is None:
             found = zip(range(limit), opened.passages(filters), strict=False)
             return SearchResult([Match(each, None) for _, each in found], zones)
@@ -91,23 +90,29 @@ def search(
             raise UsageError(f"no vehicle {vehicle}: the picture shows {len(vehicles)}")
         taken = vehicles[vehicle - 1]
         descriptor = models.crop_net(taken.picture).descriptor
-        _check_models(opened, models.crop_net.id)
+        _check_models(recordings, models.crop_net.id)
         matches = opened.nearest(descriptor, models.crop_net.id, filters, limit)
         return SearchResult(matches, zones, vehicles, taken)
 
 
-def _like(query: Passage, store: Store, filters: Filters, limit: int) -> list[Match]:
+def _like(
+    query: Passage,
+    store: Store,
+    recordings: Sequence[Recording],
+    filters: Filters,
+    limit: int,
+) -> list[Match]:
     if query.descriptor is None or query.descriptor_model is None:
         raise StoreError(f"{query.id}: its camera's `keep` left it with no descriptor")
-    _check_models(store, query.descriptor_model)
+    _check_models(recordings, query.descriptor_model)
     found = store.nearest(query.descriptor, query.descriptor_model, filters, limit + 1)
     return [match for match in found if match.passage.id != query.id][:limit]
 
 
-def _check_models(store: Store, model: str) -> None:
+def _check_models(recordings: Sequence[Recording], model: str) -> None:
     others = {
         recording.camera
-        for recording in store.recordings()
+        for recording in recordings
         if recording.settings["crop_net"] != model
     }
     if others:

@@ -26,7 +26,6 @@ from roadsight.store import Store
 from roadsight.video.footage import Footage
 from roadsight.video.live import Stream, is_address
 from roadsight.video.tape import Tape
-from roadsight.video.times import parse_time
 
 log = logging.getLogger(__name__)
 
@@ -196,11 +195,7 @@ def _watch(
 ) -> None:
     assert run.stream is not None
     camera = run.camera
-    start = (
-        parse_time(camera.start, workshop.site.zone_of(camera))
-        if camera.start
-        else None
-    )
+    start = camera.start_in(workshop.site.zone_of(camera))
     try:
         with closing(run.stream.connections(workshop.stop, connected, start)) as each:
             for connection in each:

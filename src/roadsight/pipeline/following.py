@@ -21,7 +21,7 @@ from roadsight.records import (
 )
 from roadsight.tracking import Tracker, TrackerOutput
 from roadsight.traffic.measuring import Measurer
-from roadsight.traffic.paths import PathLog, has_moved
+from roadsight.traffic.paths import AT_EDGE, PathLog, has_moved
 
 FIRST_PUBLISHED_S = 10.0
 """A vehicle that stays is published after this long, and then at twice its age."""
@@ -76,11 +76,13 @@ class Follower:
     def publish(self) -> list[Passage]:
         """The passages that have ended, or are due a revision, since the last call."""
         due, self._due = self._due, {}
-        return [
-            self._passage(track, final)
-            for track, final in due.values()
-            if track.revision or not _is_scenery(track.path.rows())
-        ]
+        passages = []
+        for track, final in due.values():
+            path = track.path.rows()
+            moved = has_moved(path)
+            if track.revision or moved or not _covers_the_road(path):
+                passages.append(self._passage(track, path, moved, final))
+        return passages
 
     def _take(self, output: TrackerOutput) -> None:
         for sighting in output.sightings:
@@ -110,7 +112,7 @@ class Follower:
         fractions = (left / width, top / height, right / width, bottom / height)
         track.path.add((time_s, *fractions, sighting.score))
         # Near views show the class best, but not those that the picture's edge cuts.
-        whole = min(fractions) > 0.01 and max(fractions) < 0.99
+        whole = min(fractions) > AT_EDGE and max(fractions) < 1 - AT_EDGE
         side_px = float(boxes.areas(np.array(sighting.xyxy))) ** 0.5
         weight = sighting.score**2 * side_px * (1 if whole else 0.3)
         track.class_votes[sighting.class_id] += weight
@@ -123,13 +125,11 @@ class Follower:
             track.due_s = time_s + min(time_s - track.first_seen_s, MAX_REVISION_GAP_S)
             self._due[track.id] = (track, False)
 
-    def _passage(self, track: _Open, final: bool) -> Passage:
+    def _passage(self, track: _Open, path: Array, moved: bool, final: bool) -> Passage:
         track.revision += 1
-        path = track.path.rows()
         keep = self._camera.keep
         vehicle_class, attributes, bestshots = self._recognised(track)
         descriptor = track.descriptor_sum if keep == "pictures" else None
-        moved = has_moved(path)
         [measures] = (
             self._measure([path], [final], self._gaps) if moved else [Measures()]
         )
@@ -176,10 +176,9 @@ class Follower:
         return vehicle_class, _rounded(describe(outputs, *context)), bestshots
 
 
-def _is_scenery(path: Array) -> bool:
-    """A box that stands over most of the picture is the road, not a vehicle."""
-    large = np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE
-    return bool(large) and not has_moved(path)
+def _covers_the_road(path: Array) -> bool:
+    """A box that stands over most of the picture is scenery, not a vehicle."""
+    return bool(np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE)
 
 
 def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
@@ -54,6 +55,12 @@ class Camera(Drawing):
     stills_fps: float = Field(5, gt=0, le=1000)
     bestshots: BestshotSettings | None = Field(None, description="Else the site's.")
 
+    def start_in(self, zone: tzinfo) -> datetime | None:
+        return parse_time(self.start, zone) if self.start else None
+
+    def pattern_in(self, zone: tzinfo) -> NamePattern | None:
+        return NamePattern(self.time_from_name, zone) if self.time_from_name else None
+
     def located(self, folder: Path) -> str:
         """The source with each ${VARIABLE} filled in; a path counts from `folder`."""
 
@@ -87,10 +94,8 @@ class Site(Settings):
         refuse_repeats((camera.id for camera in self.cameras), "cameras are named")
         for camera in self.cameras:
             try:
-                if camera.start:
-                    parse_time(camera.start, self.zone_of(camera))
-                if camera.time_from_name:
-                    NamePattern(camera.time_from_name, self.zone_of(camera))
+                camera.start_in(self.zone_of(camera))
+                camera.pattern_in(self.zone_of(camera))
             except UsageError as error:
                 raise ValueError(f"{camera.id}: {error}") from error
         return self

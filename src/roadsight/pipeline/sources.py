@@ -20,7 +20,7 @@ from roadsight.video.files import VIDEO_SUFFIXES, FileFootage, VideoFile, probe
 from roadsight.video.live import is_address, redacted
 from roadsight.video.stills import StillFootage, plan_stills
 from roadsight.video.timeline import plan
-from roadsight.video.times import NamePattern, parse_time
+from roadsight.video.times import NamePattern
 
 log = logging.getLogger(__name__)
 
@@ -93,10 +93,7 @@ def assign(
 
 
 def plan_files(camera: Camera, sources: Sequence[str], zone: tzinfo) -> Plan:
-    start = parse_time(camera.start, zone) if camera.start else None
-    pattern = (
-        NamePattern(camera.time_from_name, zone) if camera.time_from_name else None
-    )
+    start, pattern = camera.start_in(zone), camera.pattern_in(zone)
     result = Plan()
     paths: list[Path] = []
     for source in sources:

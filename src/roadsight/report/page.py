@@ -1,7 +1,7 @@
 """report.html: one file that needs nothing but the store's pictures beside it."""
 
 import base64
-from collections import defaultdict, deque
+from collections import deque
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from roadsight.events import KINDS, Series
-from roadsight.passages import Passage
+from roadsight.events import KINDS, series_of
+from roadsight.passages import Passage, by_camera
 from roadsight.records import VEHICLE_CLASSES, Attribute
 from roadsight.report.output import replacing
 from roadsight.report.palette import CLASS_COLOURS
@@ -25,12 +25,9 @@ class Report:
     """Takes passages in order of time, in bounded memory."""
 
     def __init__(self, store: Store) -> None:
-        by_camera = defaultdict(list)
-        for recording in store.recordings():
-            by_camera[recording.camera].append(recording)
         self._cameras = {
             name: CameraSummary(each, store.events(name, KINDS, speeds=True))
-            for name, each in by_camera.items()
+            for name, each in by_camera(store.recordings()).items()
         }
         self._numbers = {name: number for number, name in enumerate(self._cameras)}
         self._gallery: deque[dict[str, Any]] = deque(maxlen=MOST_IN_GALLERY)
@@ -91,8 +88,7 @@ class Report:
                 for each in passage.crossings
             ],
             "speed": passage.measures.speed_kmh,
-            "turn": turn
-            and Series("turn", turn.movement, turn.origin, turn.destination).label,
+            "turn": turn and series_of(turn).label,
             "corrected": int(passage.corrected),
             "shots": [[shot.image, shot.quality] for shot in passage.bestshots],
             "path": outline(passage),

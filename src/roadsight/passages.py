@@ -1,7 +1,7 @@
 """The unit of output, and the recording and coverage that it belongs to."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -115,6 +115,47 @@ class Measures:
 
 
 @dataclass(frozen=True, slots=True)
+class Axles:
+    count: int | None = None
+    confidence: float | None = None
+    reason: str | None = "not counted"
+    """Why there is no count."""
+    fhwa_classes: tuple[int, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"fhwa_classes": list(self.fhwa_classes)}
+
+
+@dataclass(frozen=True, slots=True)
+class Wheel:
+    xyxy: tuple[float, float, float, float]
+    """In fractions of the bestshot's picture."""
+    score: float
+    rejected: str | None = None
+    """Why it is no axle of this vehicle."""
+
+
+@dataclass(frozen=True, slots=True)
+class AxleEvidence:
+    """What one picture shows of a vehicle's axles."""
+
+    axles: Axles = Axles()
+    wheels: tuple[Wheel, ...] = ()
+    line: tuple[float, float, float, float] | None = None
+    """Two points of the line through the wheels, in fractions of the picture."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a cross-check did to an attribute, or to `axles`."""
+
+    rule: str
+    attribute: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Bestshot:
     time_s: float
     xyxy: tuple[float, float, float, float]
@@ -126,6 +167,7 @@ class Bestshot:
     """Relative to the store, once it is stored."""
     jpeg: bytes | None = field(default=None, repr=False, compare=False)
     """Until it is stored."""
+    evidence: AxleEvidence = AxleEvidence()
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +196,12 @@ class Passage:
     descriptor_model: str | None = None
     corrected: bool = False
     """A user added it, or set its class."""
+    axles: Axles = Axles()
+    changes: tuple[Change, ...] = ()
+    other_descriptors: Mapping[str, Array] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    """By model, such as the one that words are compared with."""
 
     @property
     def crossings(self) -> tuple[Crossing, ...]:
@@ -194,15 +242,11 @@ class Passage:
             "speed_kmh": self.measures.speed_kmh,
             "attributes": {
                 name: {"value": each.value, "confidence": each.confidence}
-                for name in ATTRIBUTE_NAMES
+                for name in dict.fromkeys([*ATTRIBUTE_NAMES, *self.attributes])
                 for each in [self.attributes.get(name, _UNKNOWN)]
             },
-            "axles": {
-                "count": None,
-                "confidence": None,
-                "reason": "not counted",
-                "fhwa_classes": [],
-            },
+            "axles": self.axles.as_json(),
+            "changes": [asdict(change) for change in self.changes],
             "crossings": [
                 {
                     "line": each.line,

@@ -42,6 +42,9 @@ COLOURS = (
     "purple",
     "pink",
 )
+SERVICES = ("none", "taxi", "police", "ambulance", "fire", "school_bus")
+VIEWPOINTS = ("front", "front_side", "side", "rear_side", "rear", "above")
+"""The part of the vehicle that faces the camera."""
 
 
 @dataclass(frozen=True, slots=True)

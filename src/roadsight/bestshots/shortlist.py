@@ -56,6 +56,10 @@ class Shortlist:
             self._shots = self._spread(kept)
         return shot.quality
 
+    def candidates(self) -> list[Shot]:
+        """Those that the bestshots are picked from."""
+        return self.best()
+
     def best(self) -> list[Shot]:
         return sorted(
             self._spread(self._settings.count), key=lambda shot: -shot.quality

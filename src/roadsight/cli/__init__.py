@@ -15,10 +15,18 @@ from roadsight.cli import (
     correct,
     counts,
     demo,
+    inspecting,
+    journeys,
+    keypoints,
     pictures,
+    reid,
+    robustness,
     search,
+    stores,
     tracks,
     train,
+    train_attributes,
+    train_wheels,
 )
 from roadsight.cli.terminal import complain, set_up_terminal
 from roadsight.errors import RoadsightError, UsageError
@@ -45,7 +53,14 @@ for command in (
     pictures.models,
 ):
     app.command()(command)
+for commands in (inspecting, journeys, robustness):
+    app.add_typer(commands.app)
+for commands in (train_attributes, train_wheels):
+    train.app.add_typer(commands.app)
 app.add_typer(correct.app, name="correct")
+app.add_typer(stores.app, name="store")
+app.add_typer(reid.app, name="reid")
+app.add_typer(keypoints.app, name="keypoints")
 app.add_typer(train.app, name="train")
 
 

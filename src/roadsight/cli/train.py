@@ -14,7 +14,7 @@ Out = Annotated[Path, Option(metavar="DIR", help="Gets the model; a run resumes 
 
 
 @contextmanager
-def _training_extra() -> Iterator[None]:
+def training_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
@@ -43,18 +43,9 @@ def detector(
     ] = None,
 ) -> None:
     """Train a vehicle detector, and export it for --detector."""
-    with _training_extra():
+    with training_extra():
         from roadsight.training.detector.recipe import recipe_for
         from roadsight.training.detector.train import train_detector
 
     recipe = recipe_for(labels, validation or [], steps, start_from, teacher)
     print(train_detector(recipe, out))
-
-
-@app.command()
-def attributes(recipe: Path, out: Out) -> None:
-    """Train the crop net: descriptor, body type and colour."""
-    with _training_extra():
-        from roadsight.training.crops import train_crop_net
-
-    print(train_crop_net(recipe, out))

@@ -1,4 +1,4 @@
-"""From analysed frames to passages."""
+"""From analysed frames to tracks."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,16 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from roadsight import boxes
-from roadsight.attributes import CropNet, describe, likeliest_class
 from roadsight.bestshots import Shortlist
-from roadsight.files import decode_jpeg
-from roadsight.passages import Bestshot, Measures, Passage, Recording, Span
+from roadsight.passages import Measures, Passage, Recording, Span
+from roadsight.pipeline.describing import Track
 from roadsight.pipeline.site import Camera, Site
 from roadsight.records import (
     VEHICLE_CLASSES,
     AnalysedFrame,
     Array,
-    Attribute,
     Sighting,
 )
 from roadsight.tracking import Tracker, TrackerOutput
@@ -51,14 +49,14 @@ class Follower:
         recording: Recording,
         camera: Camera,
         site: Site,
-        crop_net: CropNet,
+        descriptor_model: str,
         gaps: Sequence[Span],
     ) -> None:
         self._size = size
         self._recording = recording
         self._camera = camera
         self._site = site
-        self._crop_net = crop_net
+        self._descriptor_model = descriptor_model
         self._gaps = gaps
         self._measure = Measurer(camera)
         self._tracker = Tracker(*size, site.tracker)
@@ -73,16 +71,16 @@ class Follower:
     def finish(self) -> None:
         self._take(self._tracker.finish())
 
-    def publish(self) -> list[Passage]:
-        """The passages that have ended, or are due a revision, since the last call."""
+    def publish(self) -> list[Track]:
+        """The tracks that have ended, or are due a revision, since the last call."""
         due, self._due = self._due, {}
-        passages = []
+        tracks = []
         for track, final in due.values():
             path = track.path.rows()
             moved = has_moved(path)
             if track.revision or moved or not _covers_the_road(path):
-                passages.append(self._passage(track, path, moved, final))
-        return passages
+                tracks.append(self._track(track, path, moved, final))
+        return tracks
 
     def _take(self, output: TrackerOutput) -> None:
         for sighting in output.sightings:
@@ -125,15 +123,13 @@ class Follower:
             track.due_s = time_s + min(time_s - track.first_seen_s, MAX_REVISION_GAP_S)
             self._due[track.id] = (track, False)
 
-    def _passage(self, track: _Open, path: Array, moved: bool, final: bool) -> Passage:
+    def _track(self, track: _Open, path: Array, moved: bool, final: bool) -> Track:
         track.revision += 1
-        keep = self._camera.keep
-        vehicle_class, attributes, bestshots = self._recognised(track)
-        descriptor = track.descriptor_sum if keep == "pictures" else None
+        descriptor = track.descriptor_sum
         [measures] = (
             self._measure([path], [final], self._gaps) if moved else [Measures()]
         )
-        return Passage(
+        passage = Passage(
             id=track.id,
             revision=track.revision,
             final=final,
@@ -142,47 +138,26 @@ class Follower:
             recording_start=self._recording.start,
             first_seen_s=track.first_seen_s,
             last_seen_s=float(path[-1, 0]),
-            vehicle_class=vehicle_class,
+            vehicle_class=VEHICLE_CLASSES[int(track.class_votes.argmax())],
             moved=moved,
-            attributes={} if keep == "counts" else attributes,
+            attributes={},
             measures=measures,
-            bestshots=bestshots if keep == "pictures" else (),
+            bestshots=(),
             path=path,
             descriptor=None
             if descriptor is None
             else descriptor / np.linalg.norm(descriptor),
-            descriptor_model=None if descriptor is None else self._crop_net.id,
+            descriptor_model=None if descriptor is None else self._descriptor_model,
         )
-
-    def _recognised(
-        self, track: _Open
-    ) -> tuple[str, dict[str, Attribute], tuple[Bestshot, ...]]:
-        shots = track.shortlist.best()
-        outputs = [self._crop_net(decode_jpeg(shot.crop.jpeg)) for shot in shots]
-        vehicle_class = likeliest_class(
-            track.class_votes, outputs, self._site.attributes
+        return Track(
+            passage,
+            tuple(track.shortlist.candidates()),
+            track.class_votes.copy(),
+            track.monochrome_votes > 0,
+            self._size,
         )
-        context = (vehicle_class, track.monochrome_votes > 0, self._site.attributes)
-        bestshots = tuple(
-            Bestshot(
-                shot.crop.time_s,
-                shot.crop.xyxy,
-                shot.quality,
-                _rounded(describe([output], *context)),
-                jpeg=shot.crop.jpeg,
-            )
-            for shot, output in zip(shots, outputs, strict=True)
-        )
-        return vehicle_class, _rounded(describe(outputs, *context)), bestshots
 
 
 def _covers_the_road(path: Array) -> bool:
     """A box that stands over most of the picture is scenery, not a vehicle."""
     return bool(np.median(boxes.areas(path[:, 1:5])) > _SCENERY_SHARE)
-
-
-def _rounded(attributes: dict[str, Attribute]) -> dict[str, Attribute]:
-    return {
-        name: Attribute(each.value, each.confidence and round(each.confidence, 3))
-        for name, each in attributes.items()
-    }

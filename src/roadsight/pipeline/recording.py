@@ -15,6 +15,8 @@ from typing import Any
 from roadsight.detection.view import AimWatch
 from roadsight.files import encode_jpeg
 from roadsight.passages import GapReason, Passage, Recording
+from roadsight.pipeline.describing import described
+from roadsight.pipeline.finishing import finished
 from roadsight.pipeline.following import Follower
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import Look, Observer, look_at
@@ -171,7 +173,7 @@ class _Analysis:
         if (analysed := observer.see(look)) is not None:
             follower.update(analysed)
         if not self._aim.undecided:
-            self._unsaved += follower.publish()
+            self._publish(follower)
 
     def lose(self, loss: Loss) -> None:
         self.gap_reason = "damaged"
@@ -219,14 +221,20 @@ class _Analysis:
         gaps = self._gap_log.gaps
         return (
             Observer(size, models, first_crops, self._aim, self._gap_log),
-            Follower(size, self._recording, camera, site, models.crop_net, gaps),
+            Follower(size, self._recording, camera, site, models.crop_net.id, gaps),
         )
 
     def _end_tracks(self) -> None:
         if self._stages is not None:
             _, follower = self._stages
             follower.finish()
-            self._unsaved += follower.publish()
+            self._publish(follower)
+
+    def _publish(self, follower: Follower) -> None:
+        context = (self._camera, self._workshop.site, self._workshop.models)
+        for track in follower.publish():
+            passage = described(track, *context)
+            self._unsaved.append(finished(passage, track.size, *context))
 
     def _save(self, end_s: float, complete: bool) -> Recording:
         recording = replace(

@@ -9,10 +9,16 @@ import numpy as np
 
 from roadsight.errors import ModelError
 from roadsight.inference import Model
-from roadsight.records import BODY_TYPES, COLOURS, Array
+from roadsight.records import BODY_TYPES, COLOURS, SERVICES, VIEWPOINTS, Array
 
 DESCRIPTOR = "descriptor"
-VALUES = {"body_type": BODY_TYPES, "colour": COLOURS}
+QUALITY = "quality"
+VALUES: dict[str, tuple[str, ...]] = {
+    "body_type": BODY_TYPES,
+    "colour": COLOURS,
+    "service": SERVICES,
+    "viewpoint": VIEWPOINTS,
+}
 """Each attribute's values, in the order of its probabilities."""
 
 
@@ -21,16 +27,18 @@ class CropOutputs:
     descriptor: Array
     """(D,) float32 unit vector."""
     probabilities: Mapping[str, Array]
-    """For `body_type` in the order of BODY_TYPES, for `colour` in that of COLOURS."""
+    """For each attribute, in the order of its VALUES."""
     size_px: float
     """The side of a square with the crop's area."""
+    quality: float = 0.5
+    """The chance that the rest is right. It is near 0 where no vehicle shows."""
 
 
 class CropNet:
     """May be called from many threads.
 
-    The model takes (B, S, S, 3) uint8 BGR pictures, and gives `descriptor` and the
-    probabilities of `body_type` and `colour`.
+    The model takes (B, S, S, 3) uint8 BGR pictures, and gives `descriptor`, `quality`
+    and the probabilities of each attribute. One that it lacks is never known.
     """
 
     def __init__(self, model: Model) -> None:
@@ -40,7 +48,7 @@ class CropNet:
         if DESCRIPTOR not in blank or blank[DESCRIPTOR].ndim != 1:
             raise ModelError(f"{model.id}: a crop net must give a vector `descriptor`")
         for name, values in VALUES.items():
-            if name not in blank or blank[name].shape != (len(values),):
+            if name in blank and blank[name].shape != (len(values),):
                 raise ModelError(
                     f"{model.id}: a crop net must give {len(values)} "
                     f"probabilities named `{name}`"
@@ -54,8 +62,12 @@ class CropNet:
         descriptor = outputs[DESCRIPTOR].astype(np.float32)
         return CropOutputs(
             descriptor / max(float(np.linalg.norm(descriptor)), 1e-12),
-            {name: outputs[name] for name in VALUES},
+            {
+                name: outputs.get(name, np.full(len(values), 1 / len(values)))
+                for name, values in VALUES.items()
+            },
             math.sqrt(picture.shape[0] * picture.shape[1]),
+            float(outputs[QUALITY][0]) if QUALITY in outputs else 0.5,
         )
 
 

@@ -1,0 +1,18 @@
+"""Fits a crop to the input of a net."""
+
+import math
+
+import cv2
+
+from roadsight.records import Array
+
+
+def stretched(picture: Array, width: int, height: int) -> Array:
+    """To exactly this size, whatever its shape, without aliasing."""
+    shrink = max(picture.shape[0] / height, picture.shape[1] / width)
+    if shrink <= 1.5:
+        return cv2.resize(picture, (width, height))
+    # Averaging over areas is fast only by a whole factor.
+    factor = min(math.ceil(shrink / 2 + 0.5), 8)
+    larger = cv2.resize(picture, (factor * width, factor * height))
+    return cv2.resize(larger, (width, height), interpolation=cv2.INTER_AREA)

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from roadsight.errors import UsageError
+from roadsight.store.filters import Filters
 from roadsight.store.folder import FolderStore
-from roadsight.store.protocol import Correction, Filters, Match, RecordingWriter, Store
+from roadsight.store.protocol import Changes, Correction, Match, RecordingWriter, Store
 
 __all__ = [
+    "Changes",
     "Correction",
     "Filters",
     "FolderStore",

@@ -8,20 +8,8 @@ from typing import Any, Literal, Protocol
 from roadsight.events import Events
 from roadsight.passages import Measures, Passage, Recording, Span
 from roadsight.records import Array
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    """A passage must pass every field that is set, by any one of its values."""
-
-    cameras: Sequence[str] = ()
-    recordings: Sequence[str] = ()
-    vehicle_classes: Sequence[str] = ()
-    body_types: Sequence[str] = ()
-    colours: Sequence[str] = ()
-    since: datetime | float | None = None
-    """A time, which no undated passage passes; or seconds into each recording."""
-    until: datetime | float | None = None
+from roadsight.reid.links import Link
+from roadsight.store.filters import Filters
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +17,24 @@ class Match:
     passage: Passage
     similarity: float | None
     """The cosine of the two descriptors, or None in a search by filters alone."""
+    match_probability: float | None = None
+    """That it is the vehicle searched for, or None where nothing calibrates it."""
 
     def as_json(self) -> dict[str, object]:
-        extra = {"similarity": self.similarity, "match_probability": None}
-        return self.passage.as_json() | extra
+        return self.passage.as_json() | {
+            "similarity": self.similarity,
+            "match_probability": self.match_probability,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    passages: list[Passage]
+    """Those that arrived or changed, as they are now."""
+    removed: list[str]
+    """The ids of those that were dropped, replaced, erased or expired."""
+    cursor: int
+    """To go on from. It stays the same only where nothing has changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,21 +89,42 @@ class RecordingWriter(Protocol):
 class Store(Protocol):
     """May be used from many threads."""
 
-    def begin(self, recording: Recording, replaces: Collection[str]) -> RecordingWriter:
-        """With no recording to replace, what is saved shows at once."""
+    def begin(
+        self, recording: Recording, replaces: Collection[str], *, resume: bool = False
+    ) -> RecordingWriter:
+        """With no recording to replace, what is saved shows at once. With `resume`, an
+        analysis of this recording that was begun before is written on, by any number
+        of writers, and its coverage never goes back."""
 
     def recordings(self, camera: str | None = None) -> list[Recording]: ...
 
     def passages_by_id(self, beginning: str, limit: int) -> list[Passage]:
         """Those whose id is, or begins with, `beginning`."""
 
-    def passages(self, filters: Filters | None = None) -> Iterator[Passage]:
+    def passages(
+        self, filters: Filters | None = None, limit: int | None = None
+    ) -> Iterator[Passage]:
         """By first sight. Undated ones come last, by camera and recording."""
 
     def nearest(
-        self, descriptor: Array, model: str, filters: Filters, limit: int
+        self,
+        descriptor: Array,
+        model: str,
+        filters: Filters,
+        limit: int,
+        *,
+        exact: bool = False,
     ) -> list[Match]:
-        """The true nearest of the passages that pass, among those of this model."""
+        """The nearest of the passages that pass, among those with a descriptor of this
+        model. A broad search in Postgres may miss a few unless it is `exact`, as one by
+        words should be."""
+
+    def latest_change(self) -> int:
+        """The cursor from which only what happens next is read. 0 reads everything."""
+
+    def changes(self, cursor: int, limit: int = 1000) -> Changes:
+        """What happened after `cursor`, in order. Nothing is missed, but a passage that
+        changed twice may come once."""
 
     def events(
         self, camera: str, kinds: Collection[str], speeds: bool
@@ -118,6 +141,46 @@ class Store(Protocol):
     def undo(self, number: int) -> None: ...
 
     def corrections(self) -> list[Correction]: ...
+
+    def undescribed(self, model: str, *, main: bool) -> Iterator[Passage]:
+        """Those with pictures, dropped ones too, that lack a descriptor of this model;
+        with `main`, whose main one is another's. Writing meanwhile is safe."""
+
+    def add_descriptors(
+        self, model: str, described: Sequence[tuple[Passage, Array]], *, main: bool
+    ) -> None:
+        """In one step, with no new revision. With `main`, the former main descriptor
+        becomes one of the others. Passages revised or erased since are skipped."""
+
+    def described(self, *, main_only: bool = True) -> dict[tuple[str, str], int]:
+        """The number of passages with a descriptor, by camera and model."""
+
+    def descriptor_models(self) -> dict[str, int]:
+        """The number of passages with a descriptor, main or other, by model."""
+
+    def minutes(
+        self,
+        first: int | None = None,
+        last: int | None = None,
+        *,
+        unlinked: bool = False,
+    ) -> dict[int, int]:
+        """The version of each minute from 1970, ends included, in which a passage is or
+        was first seen. Every change to one of them raises it. With `unlinked`, only
+        those above the version that was marked as linked."""
+
+    def passages_in(self, first: int, last: int) -> Iterator[Passage]:
+        """Those first seen in these minutes, in any order."""
+
+    def replace_links(self, first: int, last: int, links: Sequence[Link]) -> None:
+        """Of these minutes, in one step."""
+
+    def mark_linked(self, versions: Mapping[int, int]) -> None: ...
+
+    def links(
+        self, first: int | None = None, last: int | None = None
+    ) -> Iterator[Link]:
+        """By minute."""
 
     def picture(self, image: str) -> bytes:
         """The JPEG of a bestshot or a still."""

@@ -1,4 +1,4 @@
--- Format version 1. Times are UTC; `_s` counts seconds into the recording.
+-- Format 1. Times are UTC; `_s` counts seconds into the recording.
 
 -- One row for each analysis. One that is to replace another is not `shown` until it does.
 CREATE TABLE recordings (

@@ -1,0 +1,60 @@
+"""What the stores' shared SQL needs of a database.
+
+Queries are written in what SQLite and Postgres have in common, with `?` for each
+parameter, and `IN ?` for a list.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol, TypeVar
+
+from roadsight.records import Array
+
+PAGE = 2000
+"""Rows taken in one transaction: a reader holds up writers for no longer than that."""
+
+Item = TypeVar("Item")
+
+
+class Sql(Protocol):
+    """One transaction."""
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        """Named tuples."""
+
+    def run(self, query: str, *parameters: object) -> int:
+        """Returns the number of rows changed."""
+
+    def many(self, query: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def packed(self, descriptor: Array) -> object:
+        """As a parameter."""
+
+    def unpacked(self, vectors: Sequence[Any]) -> Array:
+        """(N, D) float32, from a column of one model's descriptors."""
+
+    def new_keys(self, changes: range, epochs_s: Sequence[float]) -> Sequence[int]:
+        """For passages that arrive with these changes and were seen at these times."""
+
+
+class Database(Protocol):
+    def transaction(self, write: bool = False) -> AbstractContextManager[Sql]:
+        """Writers take turns, and a reader sees one moment. Raises StoreError."""
+
+    def close(self) -> None: ...
+
+
+def column(sql: Sql, query: str, *parameters: object) -> list[Any]:
+    return [row[0] for row in sql.rows(query, *parameters)]
+
+
+def insert(sql: Sql, table: str, rows: Sequence[dict[str, Any]]) -> None:
+    """All the rows have the same names in the same order."""
+    if rows:
+        names, marks = ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+        query = f"INSERT INTO {table} ({names}) VALUES ({marks})"
+        sql.many(query, [tuple(row.values()) for row in rows])
+
+
+def pages(items: Sequence[Item], size: int = PAGE) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

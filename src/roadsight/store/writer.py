@@ -1,0 +1,189 @@
+"""Writes one analysis into a store.
+
+A picture is written before the row that names it and removed after it, so a crash may
+leave a spare file but never a missing one. Pictures travel outside of transactions, so
+that slow storage holds up no other writer.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from roadsight.errors import StoreError
+from roadsight.passages import Passage, Recording
+from roadsight.store import changes, corrections, encoding, passage_rows
+from roadsight.store.pictures import Pictures, prefix_of
+from roadsight.store.sql import Database, Sql, column, pages
+
+_SUBFOLDER_S = 3600
+
+
+class Writer:
+    def __init__(
+        self,
+        database: Database,
+        pictures: Pictures,
+        recording: Recording,
+        replaces: Collection[str],
+        resume: bool,
+    ) -> None:
+        self._database = database
+        self._pictures = pictures
+        self._replaces = list(replaces)
+        self._camera = recording.camera
+        self._resumed = resume
+        with database.transaction(write=True) as sql:
+            query = "SELECT key FROM recordings WHERE id = ? AND shown = ?"
+            keys = column(sql, query, recording.id, not replaces) if resume else []
+            spare = []
+            if not keys:
+                # What a crashed replacement left behind.
+                spare = _remove(sql, "NOT shown AND id = ?", recording.id)
+                keys = _insert(sql, recording, shown=not replaces)
+        self._remove_pictures(spare)
+        if not keys:
+            raise self._taken_over()
+        self._key: int = keys[0]
+        self._prefix = prefix_of(recording.id, self._key)
+
+    def save(
+        self, recording: Recording, passages: Sequence[Passage], still: bytes | None
+    ) -> None:
+        rising = sorted(passages, key=lambda each: each.revision)
+        latest = {each.id: each for each in passages} | {one.id: one for one in rising}
+        with self._database.transaction() as sql:
+            due, _ = self._due(sql, list(latest.values()))
+        jpegs: dict[str, bytes] = {}
+        named = [self._named(each, jpegs) for each in due]
+        still_image = still and f"{self._prefix}/still.jpg"
+        self._pictures.put(jpegs | ({f"{still_image}": still} if still else {}))
+        with self._database.transaction(write=True) as sql:
+            self._update(sql, recording, still_image)
+            due, before = self._due(sql, named)
+            passage_rows.write(sql, self._key, due, before)
+        images = {
+            name: encoding.images_in(row.bestshots) for name, row in before.items()
+        }
+        spare = set(jpegs).union(*images.values())
+        images |= {each.id: {f"{one.image}" for one in each.bestshots} for each in due}
+        self._pictures.remove(spare.difference(*images.values()))
+
+    def commit(self) -> None:
+        with self._database.transaction(write=True) as sql:
+            query = "SELECT shown FROM recordings WHERE key = ?"
+            if not (shown := column(sql, query, self._key)):
+                raise self._taken_over()
+            if shown[0]:
+                return
+            removed = _remove(sql, "shown AND id IN ?", self._replaces)
+            corrections.mark_replaced(sql, [each.id for each in removed])
+            sql.run("UPDATE recordings SET shown = TRUE WHERE key = ?", self._key)
+            for keys in pages(_passages_of(sql, self._key)):
+                changes.touch(sql, keys)
+        self._remove_pictures(removed)
+
+    def discard(self) -> None:
+        with self._database.transaction(write=True) as sql:
+            removed = _remove(sql, "key = ?", self._key)
+        self._remove_pictures(removed)
+
+    def _update(self, sql: Sql, recording: Recording, still: object) -> None:
+        query = "SELECT complete, coverage FROM recordings WHERE key = ?"
+        if not (found := sql.rows(query, self._key)):
+            raise self._taken_over()
+        if self._resumed:
+            [(complete, coverage)] = found
+            end_s = max((end_s for _, end_s, _ in json.loads(coverage)), default=0)
+            if (recording.complete, recording.duration_s) < (complete, end_s):
+                return  # A replay states again what the store is already past.
+        sql.run(
+            "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, losses = ?, "
+            "width = ?, height = ?, still = coalesce(?, still) WHERE key = ?",
+            recording.complete,
+            encoding.spans_text(recording.coverage),
+            encoding.spans_text(recording.gaps),
+            json.dumps(recording.losses),
+            *recording.size,
+            still or None,
+            self._key,
+        )
+
+    def _due(
+        self, sql: Sql, passages: Sequence[Passage]
+    ) -> tuple[list[Passage], dict[str, Any]]:
+        """Those that are to be written, and by id the rows that any of them have."""
+        if not (ids := [each.id for each in passages]):
+            return [], {}
+        found = sql.rows(
+            "SELECT id, key, revision, first_seen_s, recording, "
+            "(SELECT bestshots FROM details WHERE passage = key) AS bestshots "
+            "FROM passages WHERE id IN ?",
+            ids,
+        )
+        before = {row.id: row for row in found if row.recording == self._key}
+        query = (
+            "SELECT id FROM tombstones WHERE id IN ? "
+            "UNION SELECT id FROM removals WHERE id IN ? AND recording = ?"
+        )
+        gone = set(column(sql, query, ids, ids, self._key))
+        return [
+            each
+            for each in passages
+            if each.id not in gone
+            and (each.id not in before or before[each.id].revision < each.revision)
+        ], before
+
+    def _named(self, passage: Passage, jpegs: dict[str, bytes]) -> Passage:
+        """Gives each bestshot its place in the store, and adds it to `jpegs`."""
+        stem = f"{self._prefix}/{int(passage.first_seen_s // _SUBFOLDER_S):03}"
+        bestshots = []
+        for shot in passage.bestshots:
+            image = None
+            if shot.jpeg:
+                image = f"{stem}/{passage.id}-{round(shot.time_s * 1000)}.jpg"
+                jpegs[image] = shot.jpeg
+            bestshots.append(replace(shot, image=image))
+        return replace(passage, bestshots=tuple(bestshots))
+
+    def _remove_pictures(self, recordings: Sequence[Any]) -> None:
+        for each in recordings:
+            self._pictures.remove_under(prefix_of(each.id, each.key))
+
+    def _taken_over(self) -> StoreError:
+        return StoreError(f"{self._camera}: another run is analysing the same footage")
+
+
+def _insert(sql: Sql, recording: Recording, shown: bool) -> list[int]:
+    start = recording.start
+    return column(
+        sql,
+        "INSERT INTO recordings (id, shown, camera, given_start, start_epoch_s, parts, "
+        "settings, timing, timezone, drawing) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+        "ON CONFLICT DO NOTHING RETURNING key",
+        recording.id,
+        shown,
+        recording.camera,
+        start and start.isoformat(),
+        start and start.timestamp(),
+        json.dumps([asdict(part) for part in recording.parts]),
+        json.dumps(recording.settings),
+        json.dumps(recording.timing),
+        recording.timezone,
+        json.dumps(recording.drawing),
+    )
+
+
+def _remove(sql: Sql, where: str, parameter: object) -> list[Any]:
+    found = sql.rows(f"SELECT key, id, shown FROM recordings WHERE {where}", parameter)
+    for recording in found:
+        for keys in pages(_passages_of(sql, recording.key) if recording.shown else []):
+            changes.note_removal(sql, keys)
+        sql.run("DELETE FROM recordings WHERE key = ?", recording.key)
+        changes.taken(sql, 1, "purge")
+    return found
+
+
+def _passages_of(sql: Sql, recording: int) -> list[int]:
+    query = "SELECT key FROM passages WHERE recording = ? ORDER BY first_seen_s"
+    return column(sql, query, recording)

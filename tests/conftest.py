@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from roadsight.detection.detector import ModelSettings
-from roadsight.pipeline.models import Models, load_models
+from roadsight.pipeline.models import load_models
 from tests.footage import PaintDetector
 
 settings.register_profile(
@@ -19,6 +21,6 @@ settings.load_profile("seeded")
 @pytest.fixture
 def paint_detector(monkeypatch):
     """Makes `analyze` find painted boxes, so that a test is of the logic alone."""
-    models = Models(PaintDetector(), load_models(ModelSettings()).crop_net)
+    models = replace(load_models(ModelSettings()), detector=PaintDetector())
     monkeypatch.setattr("roadsight.api.analysis.load_models", lambda _: models)
     return models.detector

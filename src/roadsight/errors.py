@@ -19,3 +19,7 @@ class ModelError(RoadsightError):
 
 class StoreError(RoadsightError):
     """A store cannot be opened or changed as asked."""
+
+
+class StoreUnavailableError(StoreError):
+    """A store's server cannot be reached now; trying again may help."""

@@ -1,9 +1,12 @@
 """Reading users' text and pictures, with errors that name the file and the cause."""
 
+import csv
 import glob
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -59,6 +62,27 @@ def read_text(path: Path) -> str:
         return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+
+
+def read_rows(path: Path) -> list[tuple[int, list[str]]]:
+    """The lines of a CSV file that hold anything, by number, split at the mark that
+    splits the most of them."""
+    text = read_text(path)
+
+    def split(mark: str) -> Iterator[tuple[int, list[str]]]:
+        lines = io.StringIO(text, newline=None)
+        reader = csv.reader(lines, delimiter=mark, skipinitialspace=mark != "\t")
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield reader.line_num, cells
+
+    def rows_split(mark: str) -> int:
+        return sum(sum(map(bool, cells)) > 1 for _, cells in islice(split(mark), 50))
+
+    try:
+        return list(split(max("\t;|,", key=rows_split)))
+    except csv.Error as error:
+        raise InputError(f"{path}: not a table ({error})") from error
 
 
 def read_picture(path: Path) -> Array:

@@ -70,6 +70,10 @@ class Recording:
     """What the footage said, before any correction of the camera's clock."""
     corrected: bool = False
     """A user's correction stands on it."""
+    held: bool = False
+    """A hold stands on one of its passages."""
+    expired_to_s: float | None = None
+    """Passages that ended before this have expired; their counts stay."""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -121,6 +125,8 @@ class Axles:
     reason: str | None = "not counted"
     """Why there is no count."""
     fhwa_classes: tuple[int, ...] = ()
+    raised: int = 0
+    """How many of `count` are lifted off the road."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"fhwa_classes": list(self.fhwa_classes)}
@@ -133,6 +139,7 @@ class Wheel:
     score: float
     rejected: str | None = None
     """Why it is no axle of this vehicle."""
+    raised: bool = False
 
 
 @dataclass(frozen=True, slots=True)

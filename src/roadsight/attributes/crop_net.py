@@ -1,14 +1,14 @@
 """The small net that looks at every crop."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from roadsight.errors import ModelError
 from roadsight.inference import Model
+from roadsight.inference.stretching import stretched
 from roadsight.records import BODY_TYPES, COLOURS, SERVICES, VIEWPOINTS, Array
 
 DESCRIPTOR = "descriptor"
@@ -58,7 +58,14 @@ class CropNet:
 
     def __call__(self, picture: Array) -> CropOutputs:
         """`picture` shows one vehicle: (H, W, 3) uint8 BGR of any size."""
-        outputs = self._model(squared(picture, self._side_px))
+        return self.many([picture])[0]
+
+    def many(self, pictures: Sequence[Array]) -> list[CropOutputs]:
+        squares = [stretched(each, self._side_px, self._side_px) for each in pictures]
+        return list(map(self._understood, pictures, self._model.many(squares)))
+
+    @staticmethod
+    def _understood(picture: Array, outputs: Mapping[str, Array]) -> CropOutputs:
         descriptor = outputs[DESCRIPTOR].astype(np.float32)
         return CropOutputs(
             descriptor / max(float(np.linalg.norm(descriptor)), 1e-12),
@@ -69,18 +76,6 @@ class CropNet:
             math.sqrt(picture.shape[0] * picture.shape[1]),
             float(outputs[QUALITY][0]) if QUALITY in outputs else 0.5,
         )
-
-
-def squared(picture: Array, side_px: int) -> Array:
-    """Stretched to a square, without aliasing."""
-    longest_px = max(picture.shape[:2])
-    if longest_px <= 1.5 * side_px:
-        return cv2.resize(picture, (side_px, side_px))
-    # Averaging over areas is fast only by a whole factor.
-    multiple_px = side_px * math.ceil(longest_px / (2 * side_px) + 0.5)
-    multiple_px = min(multiple_px, 8 * side_px)
-    larger = cv2.resize(picture, (multiple_px, multiple_px))
-    return cv2.resize(larger, (side_px, side_px), interpolation=cv2.INTER_AREA)
 
 
 def _input_side_px(model: Model) -> int:

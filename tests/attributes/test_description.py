@@ -7,10 +7,11 @@ from roadsight.attributes import (
     describe,
     likeliest_class,
 )
-from roadsight.records import BODY_TYPES, COLOURS, Attribute
+from roadsight.attributes.crop_net import VALUES
+from roadsight.records import BODY_TYPES, Attribute
 
 
-def outputs(size_px=100, **chances):
+def outputs(size_px=100, quality=0.8, **chances):
     """Whatever probability is not named is spread over all the values."""
 
     def probabilities(values):
@@ -19,8 +20,9 @@ def outputs(size_px=100, **chances):
 
     return CropOutputs(
         np.ones(1, np.float32),
-        {"body_type": probabilities(BODY_TYPES), "colour": probabilities(COLOURS)},
+        {name: probabilities(values) for name, values in VALUES.items()},
         size_px,
+        quality,
     )
 
 
@@ -59,18 +61,17 @@ def test_colour_is_named_only_where_sure(chances, value, confidence):
 
 
 def test_monochrome_footage_gives_a_body_type_but_no_colour():
-    assert describe([outputs(bus=1, white=1)], "bus", True) == {
-        "body_type": Attribute("bus", 1),
-        "colour": Attribute(),
-    }
+    attributes = describe([outputs(bus=1, white=1)], "bus", True)
+    assert attributes["body_type"] == Attribute("bus", 1)
+    assert attributes["colour"] == Attribute()
 
 
-@pytest.mark.parametrize("bestshots", [[], [outputs(10, sedan=1, red=1)]])
-def test_nothing_is_said_without_a_crop_large_enough(bestshots):
-    assert describe(bestshots, "car", False) == {
-        "body_type": Attribute(),
-        "colour": Attribute(),
-    }
+@pytest.mark.parametrize(
+    "bestshots",
+    [[], [outputs(10, sedan=1, red=1)], [outputs(quality=0.01, sedan=1, none=1)]],
+)
+def test_nothing_is_said_without_a_crop_that_shows_a_vehicle_large_enough(bestshots):
+    assert set(describe(bestshots, "car", False).values()) == {Attribute()}
 
 
 def test_far_sedan_is_only_a_car():
@@ -99,3 +100,34 @@ def test_clear_body_type_settles_a_class_that_the_detector_doubts(
     seen = CropOutputs(np.ones(1), {"body_type": sedan}, size_px)
     votes = np.array([1 - van_votes, van_votes, 0, 0, 0, 0])
     assert likeliest_class(votes, [seen]) == expected
+
+
+@pytest.mark.parametrize(
+    ("how", "value", "confidence"),
+    [("highest", "red", 0.95), ("mean", "blue", 0.46), ("vote", "green", 0.35)],
+)
+def test_each_attribute_has_its_own_aggregation(how, value, confidence):
+    bestshots = [
+        outputs(red=0.95, blue=0.05, taxi=1),
+        outputs(blue=0.9, green=0.1, none=1),
+        *[outputs(green=0.55, blue=0.45, none=1)] * 3,
+    ]
+    settings = AttributeSettings(
+        aggregation={"colour": how}, min_confidence={"colour": 0}
+    )
+    attributes = describe(bestshots, None, False, settings)
+    assert attributes["colour"] == Attribute(value, pytest.approx(confidence))
+    assert attributes["service"] == Attribute("none", pytest.approx(0.8))
+
+
+def test_turning_vehicle_still_has_a_viewpoint():
+    bestshots = [outputs(front=0.8), outputs(side=0.9), outputs(rear=0.8)]
+    assert describe(bestshots, None, False)["viewpoint"].value == "side"
+
+
+def test_own_body_types_may_be_coarse_or_new():
+    values = {"body_type": ("car", "tractor")}
+    seen = CropOutputs(np.ones(1), {"body_type": np.array([0.02, 0.98])}, 100)
+    assert describe([seen], None, False, values=values) == {
+        "body_type": Attribute("tractor", 0.98)
+    }

@@ -1,13 +1,17 @@
 """Joins the outputs of a track's bestshots into its attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
-from pydantic import Field
 
-from roadsight.attributes.crop_net import CropOutputs
-from roadsight.records import BODY_TYPES, COLOURS, VEHICLE_CLASSES, Array, Attribute
-from roadsight.settings import Settings
+from roadsight.attributes.aggregation import aggregated
+from roadsight.attributes.crop_net import VALUES, CropOutputs
+from roadsight.attributes.settings import AttributeSettings
+from roadsight.records import BODY_TYPES, VEHICLE_CLASSES, Array, Attribute
+
+Values = Mapping[str, tuple[str, ...]]
+"""Each attribute's values, in the order of its probabilities."""
 
 CARS = ("sedan", "hatchback", "wagon", "coupe", "suv", "minivan")
 TRUCKS = ("rigid_truck", "articulated_truck")
@@ -20,40 +24,12 @@ BODY_TYPES_OF_CLASS = {
     "motorcycle": ("motorcycle",),
     "bicycle": ("bicycle",),
 }
-_SHADES = (("grey", "silver"), ("brown", "beige"))
+COARSER = {fine: name for name, kinds in COARSE_BODY_TYPES.items() for fine in kinds}
+SHADES = {"grey": "silver", "beige": "brown"}
 """Colours that differ by little more than the camera's exposure."""
 _FULL_WEIGHT_PX = 96
 _DOUBT = 0.1
 """Added to both nets' shares, so that neither alone can rule a class out."""
-
-
-class AttributeSettings(Settings):
-    min_body_type_confidence: float = Field(
-        0.6, ge=0, le=1, description="Higher gives fewer answers, and fewer wrong ones."
-    )
-    min_fine_confidence: float = Field(
-        0.7,
-        ge=0,
-        le=1,
-        description="Higher says `car` or `truck` more often than the kind of either.",
-    )
-    min_colour_confidence: float = Field(
-        0.5, ge=0, le=1, description="Higher gives fewer answers, and fewer wrong ones."
-    )
-    min_size_px: float = Field(
-        16, ge=0, description="Smaller crops are not used. Higher leaves more unknown."
-    )
-    min_fine_size_px: float = Field(
-        40, ge=0, description="With no crop this large, a sedan is only a `car`."
-    )
-    class_odds: float = Field(
-        5,
-        ge=1,
-        description="How much the detector's class favours its own body types. Higher "
-        "agrees with the detector more, also where it is wrong.",
-    )
-
-
 _DEFAULTS = AttributeSettings()
 
 
@@ -62,72 +38,123 @@ def describe(
     vehicle_class: str | None,
     monochrome: bool,
     settings: AttributeSettings = _DEFAULTS,
+    values: Values = VALUES,
 ) -> dict[str, Attribute]:
-    """The `body_type` and `colour` of the one vehicle that all `outputs` show.
+    """The attributes of the one vehicle that all `outputs` show.
 
     `vehicle_class` is the detector's opinion, if there is one.
     """
-    usable = [each for each in outputs if each.size_px >= settings.min_size_px]
-    if not usable:
-        return {"body_type": Attribute(), "colour": Attribute()}
-    return {
-        "body_type": _body_type(usable, vehicle_class, settings),
-        "colour": Attribute() if monochrome else _colour(usable, settings),
-    }
+    attributes = dict.fromkeys(values, Attribute())
+    for name, names in values.items():
+        usable = [
+            each
+            for each in outputs
+            if name in each.probabilities and is_usable(each, settings)
+        ]
+        if not usable or (name == "colour" and monochrome):
+            continue
+        if name == "body_type":
+            answer = _body_type(usable, names, vehicle_class, settings)
+        elif name == "colour":
+            answer = _colour(usable, names, settings)
+        else:
+            answer = _chosen(_chances(usable, name), usable, name, names, settings)
+        if (answer.confidence or 0) >= settings.min_confidence_of(name):
+            attributes[name] = answer
+    return attributes
+
+
+def is_usable(outputs: CropOutputs, settings: AttributeSettings) -> bool:
+    """Whether the crop is large enough, and shows a vehicle."""
+    return (
+        outputs.size_px >= settings.min_size_px
+        and outputs.quality >= settings.min_quality
+    )
 
 
 def likeliest_class(
     votes: Array,
     outputs: Sequence[CropOutputs],
     settings: AttributeSettings = _DEFAULTS,
+    body_types: tuple[str, ...] = BODY_TYPES,
 ) -> str:
     """Weighs the detector's `votes`, by VEHICLE_CLASSES, with the body types seen."""
-    odds = votes / votes.sum() + _DOUBT
-    if usable := [
-        each for each in outputs if each.size_px >= settings.min_fine_size_px
-    ]:
-        members = [
-            np.isin(BODY_TYPES, BODY_TYPES_OF_CLASS[name]) for name in VEHICLE_CLASSES
-        ]
-        odds *= members @ _mean(usable, "body_type") + _DOUBT
+    odds = votes / (votes.sum() or 1) + _DOUBT
+    min_size_px = settings.min_fine_size_px if votes.any() else 0
+    if usable := [each for each in outputs if each.size_px >= min_size_px]:
+        mean, _ = aggregated(_chances(usable, "body_type"), _weights(usable), "mean")
+        odds *= class_members(body_types) @ mean + _DOUBT
     return VEHICLE_CLASSES[int(odds.argmax())]
+
+
+@lru_cache(maxsize=8)
+def class_members(body_types: tuple[str, ...]) -> Array:
+    """(classes, body types) whether a vehicle of the class may have the body type."""
+    return np.array(
+        [
+            np.isin(body_types, (name, *BODY_TYPES_OF_CLASS[name]))
+            for name in VEHICLE_CLASSES
+        ]
+    )
 
 
 def _body_type(
     outputs: Sequence[CropOutputs],
+    names: tuple[str, ...],
     vehicle_class: str | None,
     settings: AttributeSettings,
 ) -> Attribute:
-    favoured = np.isin(BODY_TYPES, BODY_TYPES_OF_CLASS.get(vehicle_class or "", ()))
-    odds = _mean(outputs, "body_type") * np.where(favoured, settings.class_odds, 1)
-    chances = dict(zip(BODY_TYPES, (odds / odds.sum()).tolist(), strict=True))
-    best = max(chances, key=chances.__getitem__)
+    chances = _chances(outputs, "body_type")
+    if vehicle_class is not None:
+        favoured = class_members(names)[VEHICLE_CLASSES.index(vehicle_class)]
+        chances = chances * np.where(favoured, settings.class_odds, 1)
+        chances /= chances.sum(axis=1, keepdims=True)
+    fine = _chosen(chances, outputs, "body_type", names, settings)
+    needed = max(settings.min_fine_confidence, settings.min_confidence_of("body_type"))
     large = max(each.size_px for each in outputs) >= settings.min_fine_size_px
-    if large and chances[best] >= settings.min_fine_confidence:
-        return Attribute(best, chances[best])
-    for coarse, members in COARSE_BODY_TYPES.items():
-        chances[coarse] = sum([chances.pop(member) for member in members])
-    best = max(chances, key=chances.__getitem__)
-    if chances[best] >= settings.min_body_type_confidence:
-        return Attribute(best, min(chances[best], 1))
-    return Attribute()
+    if large and (fine.confidence or 0) >= needed:
+        return fine
+    groups, members = _grouped(tuple(COARSER.get(name, name) for name in names))
+    return _chosen(chances @ members, outputs, "body_type", groups, settings)
 
 
-def _colour(outputs: Sequence[CropOutputs], settings: AttributeSettings) -> Attribute:
-    chances = dict(zip(COLOURS, _mean(outputs, "colour").tolist(), strict=True))
-    for shades in _SHADES:
-        likelier = max(shades, key=chances.__getitem__)
-        chances[likelier] = sum([chances.pop(shade) for shade in shades])
-    best = max(chances, key=chances.__getitem__)
-    if chances[best] >= settings.min_colour_confidence:
-        return Attribute(best, min(chances[best], 1))
-    return Attribute()
+def _colour(
+    outputs: Sequence[CropOutputs], names: tuple[str, ...], settings: AttributeSettings
+) -> Attribute:
+    chances = _chances(outputs, "colour")
+    _, members = _grouped(tuple(SHADES.get(name, name) for name in names))
+    likeliest = (members.T * (_weights(outputs) @ chances + 1)).argmax(axis=1)
+    groups = tuple(names[index] for index in likeliest)
+    return _chosen(chances @ members, outputs, "colour", groups, settings)
 
 
-def _mean(outputs: Sequence[CropOutputs], attribute: str) -> Array:
-    mean: Array = np.average(
-        [each.probabilities[attribute] for each in outputs],
-        axis=0,
-        weights=[min(each.size_px, _FULL_WEIGHT_PX) for each in outputs],
+@lru_cache(maxsize=8)
+def _grouped(group_of_each: tuple[str, ...]) -> tuple[tuple[str, ...], Array]:
+    """The groups, and a (values, groups) matrix that sums chances into them."""
+    groups = tuple(dict.fromkeys(group_of_each))
+    return groups, np.array(group_of_each)[:, None] == np.array(groups)
+
+
+def _chosen(
+    chances: Array,
+    outputs: Sequence[CropOutputs],
+    attribute: str,
+    names: Sequence[str],
+    settings: AttributeSettings,
+) -> Attribute:
+    how = settings.aggregation_of(attribute)
+    confidences, index = aggregated(chances, _weights(outputs), how)
+    return Attribute(names[index], min(float(confidences[index]), 1))
+
+
+def _chances(outputs: Sequence[CropOutputs], attribute: str) -> Array:
+    return np.array([each.probabilities[attribute] for each in outputs], np.float64)
+
+
+def _weights(outputs: Sequence[CropOutputs]) -> Array:
+    return np.array(
+        [
+            min(each.size_px, _FULL_WEIGHT_PX) * max(each.quality, 1e-3)
+            for each in outputs
+        ]
     )
-    return mean

@@ -1,5 +1,6 @@
 """Chooses and loads a detector."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -11,13 +12,14 @@ from roadsight.detection.heatmap import HeatmapDetector
 from roadsight.detection.joined import JoinedDetector
 from roadsight.detection.yolo import YoloDetector
 from roadsight.errors import ModelError
-from roadsight.inference import Runtime, bundled, load_model
-from roadsight.inference.hub import HUB_PREFIX, fetch_onnx
+from roadsight.inference import Model, Runtime, load_model
+from roadsight.inference.hub import model_file
 from roadsight.records import Detections
 from roadsight.settings import Settings
 from roadsight.video.frame import Frame
 
 Preset = Literal["fast", "accurate"]
+Load = Callable[[Path, Runtime], Model]
 
 
 class Detector(Protocol):
@@ -33,20 +35,26 @@ class ModelSettings(Settings):
         None,
         description="An ONNX file, or hf://owner/name/file.onnx, in place of ours.",
     )
+    crop_net: str | None = Field(None, description="The same, for the crop net.")
+    descriptor: str | None = Field(
+        None, description="The same, from `reid train`; else the crop net's is used."
+    )
+    wheels: str | None = Field(None, description="The same, from `train wheels`.")
+    attributes: dict[str, str] = Field(
+        {}, description="For each attribute's name, a file from `train attributes`."
+    )
+    catalogue: str | None = Field(
+        None, description="A YAML file of makes and models, for the accurate preset."
+    )
     input_width: int = Field(
         768, ge=128, le=3840, description="Higher finds farther vehicles, more slowly."
     )
     runtime: Runtime = "auto"
 
 
-def load_detector(settings: ModelSettings) -> Detector:
-    if settings.detector is None:
-        path = bundled("detector.onnx")
-    elif settings.detector.startswith(HUB_PREFIX):
-        path = fetch_onnx(settings.detector)
-    else:
-        path = Path(settings.detector)
-    model = load_model(path, settings.runtime)
+def load_detector(settings: ModelSettings, load: Load = load_model) -> Detector:
+    path = model_file(settings.detector, "detector.onnx")
+    model = load(path, settings.runtime)
     session = model.session
     if session.output_names != heatmap.OUTPUT_NAMES:
         if len(session.input_shape) == 4 and session.input_shape[1] == 3:
@@ -58,6 +66,4 @@ def load_detector(settings: ModelSettings) -> Detector:
         HeatmapDetector(model, round(settings.input_width * factor))
         for factor in (0.75, 1, 1.35)
     ]
-    return JoinedDetector(
-        scales, DetrDetector(load_model(DETR.fetch(), settings.runtime))
-    )
+    return JoinedDetector(scales, DetrDetector(load(DETR.fetch(), settings.runtime)))

@@ -2,9 +2,9 @@
 
 import hashlib
 import logging
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 from roadsight.errors import ModelError
 from roadsight.inference.model import bundled
@@ -25,23 +25,52 @@ class HubGraph:
     weights_sha256: str
 
     def fetch(self) -> Path:
-        from huggingface_hub.constants import HF_ASSETS_CACHE
-
-        # The runtimes follow no link to external data, and the hub's cache is links.
-        folder = Path(HF_ASSETS_CACHE, "roadsight", self.weights_sha256[:16])
-        graph = folder / self.graph
-        if not (folder / WEIGHTS_FILE).exists() or not graph.exists():
-            log.info("Fetching %s, once, into %s", self.repository, folder)
-            with _download(self.repository, WEIGHTS_FILE, folder).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-            if digest != self.weights_sha256:
-                shutil.rmtree(folder)
-                raise ModelError(
-                    f"{self.repository}: its weights are not the expected ones"
-                )
-        if not graph.exists() or graph.read_bytes() != bundled(self.graph).read_bytes():
-            shutil.copyfile(bundled(self.graph), graph)
+        graph = self.fetch_file(WEIGHTS_FILE, self.weights_sha256).with_name(self.graph)
+        content = bundled(self.graph).read_bytes()
+        if not graph.exists() or graph.read_bytes() != content:
+            write_whole(graph, content)
         return graph
+
+    def fetch_file(self, name: str, sha256: str) -> Path:
+        """A file of the repository, checked when it is first fetched."""
+        # The runtimes follow no link to external data, and the hub's cache is links.
+        folder = cache_folder() / self.weights_sha256[:16]
+        path, checked = folder / name, folder / f"{name}.checked"
+        if not path.exists():
+            log.info("Fetching %s of %s, once, into %s", name, self.repository, folder)
+            checked.unlink(missing_ok=True)
+            _download(self.repository, name, folder)
+        if not checked.exists():
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if digest != sha256:
+                path.unlink()
+                raise ModelError(f"{self.repository}: {name} is not the expected one")
+            checked.touch()
+        return path
+
+
+def cache_folder() -> Path:
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    return Path(HF_ASSETS_CACHE, "roadsight")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Other processes share the cache, and must never read half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f"{uuid4().hex}.part")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
+
+
+def model_file(name: str | None, ours: str) -> Path:
+    """The file or hub address that a user named, or else the bundled file `ours`."""
+    return bundled(ours) if name is None else named_file(name)
+
+
+def named_file(name: str) -> Path:
+    return fetch_onnx(name) if name.startswith(HUB_PREFIX) else Path(name)
 
 
 def fetch_onnx(address: str) -> Path:

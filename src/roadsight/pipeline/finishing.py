@@ -2,16 +2,37 @@
 
 from dataclasses import replace
 
+from roadsight.attributes.cross_checks import AXLES, GIVEN, cross_checked, table_of
 from roadsight.passages import Axles, Passage
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.site import Camera, Keep, Site
+from roadsight.records import Attribute
 
 
 def finished(
     passage: Passage, size: tuple[int, int], camera: Camera, site: Site, models: Models
 ) -> Passage:
     """`size` is that of the frames."""
-    return _kept(passage, camera.keep)
+    return _kept(_cross_checked(passage, site, models), camera.keep)
+
+
+def _cross_checked(passage: Passage, site: Site, models: Models) -> Passage:
+    axles, zero_shot = passage.axles, models.recogniser.zero_shot
+    count = None if axles.count is None else str(axles.count)
+    facts = {
+        **passage.attributes,
+        **{name: Attribute(getattr(passage, name), 1) for name in GIVEN},
+        AXLES: Attribute(count, axles.confidence),
+    }
+    rules = table_of(site.cross_checks, zero_shot.catalogue.rules if zero_shot else ())
+    facts, changes = cross_checked(facts, rules)
+    for change in changes:
+        if change.attribute == AXLES:
+            axles = Axles(reason=f"withdrawn by a cross-check: {change.rule}")
+    attributes = {
+        name: each for name, each in facts.items() if name not in (AXLES, *GIVEN)
+    }
+    return replace(passage, attributes=attributes, axles=axles, changes=changes)
 
 
 def _kept(passage: Passage, keep: Keep) -> Passage:

@@ -15,10 +15,13 @@ from pydantic import (
 )
 
 from roadsight.attributes import AttributeSettings
+from roadsight.attributes.crop_net import VALUES
+from roadsight.attributes.cross_checks import CrossCheck, refuse_unfit_name
 from roadsight.bestshots import BestshotSettings
 from roadsight.detection.detector import ModelSettings
 from roadsight.errors import InputError, UsageError
 from roadsight.files import read_settings
+from roadsight.records import VEHICLE_CLASSES
 from roadsight.settings import Name, Settings
 from roadsight.tracking import TrackerSettings
 from roadsight.traffic.drawing import Drawing, Polygon, refuse_repeats
@@ -26,6 +29,7 @@ from roadsight.video.live import is_address
 from roadsight.video.times import NamePattern, parse_time
 
 Keep = Literal["counts", "attributes", "pictures"]
+_MODEL_FILES = ("detector", "crop_net", "descriptor", "wheels", "catalogue")
 
 
 def _outline(polygon: object) -> object:
@@ -85,6 +89,7 @@ class Site(Settings):
     tracker: TrackerSettings = TrackerSettings()
     bestshots: BestshotSettings = BestshotSettings()
     attributes: AttributeSettings = AttributeSettings()
+    cross_checks: list[CrossCheck] = []
 
     def zone_of(self, camera: Camera) -> ZoneInfo:
         return ZoneInfo(camera.timezone or self.timezone)
@@ -100,14 +105,42 @@ class Site(Settings):
                 raise ValueError(f"{camera.id}: {error}") from error
         return self
 
+    @model_validator(mode="after")
+    def _attributes_are_known(self) -> Self:
+        for name in self.models.attributes:
+            try:
+                refuse_unfit_name(name)
+            except ValueError as error:
+                raise ValueError(f"models.attributes: {error}") from error
+        open_ended = dict.fromkeys(("make", "model", *self.models.attributes), ())
+        values = VALUES | open_ended
+        for name in (*self.attributes.min_confidence, *self.attributes.aggregation):
+            if name not in values:
+                raise ValueError(
+                    f"attributes: {name!r} is not one of {', '.join(values)}"
+                )
+        refuse_repeats((rule.name for rule in self.cross_checks), "rules are named")
+        for rule in self.cross_checks:
+            rule.refuse_unknown(values | {"vehicle_class": VEHICLE_CLASSES})
+        return self
+
 
 def read_site(path: Path) -> Site:
-    """A detector's file counts from the folder that the site's file is in."""
+    """A model's file counts from the folder that the site's file is in."""
     site = read_settings(path, Site)
-    detector = site.models.detector
-    if detector is None or is_address(detector):
-        return site
-    models = site.models.model_copy(update={"detector": str(path.parent / detector)})
+
+    def located(name: str) -> str:
+        return name if is_address(name) else str(path.parent / name)
+
+    files = {
+        job: located(name)
+        for job in _MODEL_FILES
+        if (name := getattr(site.models, job)) is not None
+    }
+    own = {
+        attribute: located(name) for attribute, name in site.models.attributes.items()
+    }
+    models = site.models.model_copy(update=files | {"attributes": own})
     return site.model_copy(update={"models": models})
 
 

@@ -1,5 +1,6 @@
 """Any timm net as a pyramid of features, and what makes one train faster on a CPU."""
 
+import logging
 import math
 from collections.abc import Sequence
 from typing import Any, cast
@@ -17,6 +18,8 @@ def feature_net(name: str, pretrained: bool, size: tuple[int, int] | None) -> An
     models = cast(Any, timm).models
     if not models.is_model(name):
         raise UsageError(f"{name}: timm has no such backbone; try resnet50")
+    # It warns that the classifier's weights are left over, as they must be.
+    logging.getLogger("timm.models._builder").setLevel(logging.ERROR)
     try:
         usual = models.get_pretrained_cfg(name)
         fixed = {"img_size": size} if size and usual and usual.fixed_input_size else {}

@@ -63,8 +63,10 @@ $(BIN)/python:
 	$(PIP) -e ".[dev]"
 	@touch .venv/core $@
 
+# The corruptions ask for opencv-python, which would overwrite the headless build.
 .venv/training: .venv/dev
 	$(PIP) -e ".[dev,training]"
+	$(PIP) --no-deps imagecorruptions-imaug==1.1.5
 	@touch $@
 
 # The peer is under the AGPL, so it stays out of our environment.

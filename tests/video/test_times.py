@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from roadsight.errors import UsageError
 from roadsight.passages import Part
-from roadsight.video.clock import Clock
+from roadsight.video.clock import Clock, Timer
 from roadsight.video.files import VideoFile
 from roadsight.video.live import redacted
 from roadsight.video.timeline import plan
@@ -20,7 +20,9 @@ PATTERN = "%Y%m%d_%H%M%S"
 
 
 def timed(stamps):
-    return [time_s for time_s, _ in Clock().timed((each, None) for each in stamps)]
+    timer = Timer(Clock())
+    pushed = [each for stamp in stamps for each in timer.push(stamp, None)]
+    return [time_s for time_s, _ in (*pushed, *timer.flush())]
 
 
 @given(st.lists(st.none() | st.floats(-1e6, 1e6), max_size=60))

@@ -37,7 +37,7 @@ def cut(frame: Frame, xyxy: Array) -> Array:
 
 
 @dataclass(slots=True)
-class _Link:
+class Link:
     xyxy: Array
     seen_s: float
     cropped_xyxy: Array
@@ -53,10 +53,16 @@ class Cropper:
     has its bestshots; then twice a second while it moves, and seldom while it stands.
     """
 
-    def __init__(self, describe: Callable[[Array], Array], first_crops: int) -> None:
+    def __init__(
+        self,
+        describe: Callable[[Array], Array],
+        first_crops: int,
+        links: list[Link] | None = None,
+    ) -> None:
+        """`links` is its whole state, which it changes in place."""
         self._describe = describe
         self._first_crops = first_crops
-        self._links: list[_Link] = []
+        self._links = [] if links is None else links
 
     def crops(self, frame: Frame, found: Detections) -> dict[int, Crop]:
         links = self._link(frame.time_s, found)
@@ -81,11 +87,11 @@ class Cropper:
                     frame, found.xyxy[row], found.scores[row], overlaps[row]
                 )
                 link.cropped_xyxy, link.cropped_s = found.xyxy[row], frame.time_s
-                link.cropped_overlap = overlaps[row]
+                link.cropped_overlap = float(overlaps[row])
                 link.crops += 1
         return crops
 
-    def _link(self, time_s: float, found: Detections) -> dict[int, _Link]:
+    def _link(self, time_s: float, found: Detections) -> dict[int, Link]:
         earlier = self._links
         overlaps = boxes.iou(
             found.xyxy, np.array([link.xyxy for link in earlier]).reshape(-1, 4)
@@ -97,11 +103,11 @@ class Cropper:
                 links[row] = earlier[best]
                 links[row].xyxy, links[row].seen_s = xyxy, time_s
             elif found.scores[row] >= MIN_SCORE:
-                links[row] = _Link(xyxy, time_s, xyxy)
+                links[row] = Link(xyxy, time_s, xyxy)
         missed = [
             link for link in earlier if 0 < time_s - link.seen_s < _FORGET_AFTER_S
         ]
-        self._links = [*links.values(), *missed]
+        self._links[:] = [*links.values(), *missed]
         return links
 
     def _crop(self, frame: Frame, xyxy: Array, score: float, overlap: float) -> Crop:

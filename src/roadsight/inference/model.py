@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -28,7 +28,8 @@ class Session(Protocol):
     metadata: Mapping[str, str]
 
     def run(self, batch: Array) -> list[Array]:
-        """Takes a batch of one. Uses one core, and may be called from many threads."""
+        """Uses one core, and may be called from many threads. It is given a batch of
+        one, unless its Model has a larger `max_batch`."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,29 @@ class Model:
     id: str
     """The file's name and a digest of its content."""
     session: Session
+    max_batch: int = 1
 
     def __call__(self, item: Array) -> dict[str, Array]:
         """One input and its outputs by name, none with a batch axis."""
-        outputs = self.session.run(np.ascontiguousarray(item)[None])
-        return {
-            name: output[0]
-            for name, output in zip(self.session.output_names, outputs, strict=True)
-        }
+        return self._named(np.ascontiguousarray(item)[None])[0]
+
+    def many(self, items: Sequence[Array]) -> list[dict[str, Array]]:
+        """Inputs of one shape, in as few calls as the runtime gains by."""
+        if self.max_batch == 1:
+            return [self(item) for item in items]
+        return [
+            outputs
+            for first in range(0, len(items), self.max_batch)
+            for outputs in self._named(np.stack(items[first : first + self.max_batch]))
+        ]
+
+    def _named(self, batch: Array) -> list[dict[str, Array]]:
+        outputs = zip(self.session.output_names, self.session.run(batch), strict=True)
+        named = dict(outputs)
+        return [
+            {name: output[row] for name, output in named.items()}
+            for row in range(len(batch))
+        ]
 
 
 def bundled(name: str) -> Path:
@@ -55,16 +71,20 @@ def load_model(path: Path, runtime: Runtime = "auto") -> Model:
         runtime = _best_runtime()
     if importlib.util.find_spec(runtime) is None:
         raise ModelError(f"{runtime} is not installed: pip install {runtime}")
+    return _loaded(path.absolute(), model_id(path), runtime)
+
+
+def model_id(path: Path) -> str:
     try:
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror}") from error
-    return _loaded(path.absolute(), digest, runtime)
+    return f"{path.stem}-{digest[:12]}"
 
 
 @lru_cache(maxsize=8)
-def _loaded(path: Path, digest: str, runtime: Runtime) -> Model:
+def _loaded(path: Path, known_as: str, runtime: Runtime) -> Model:
     """Compiling a graph takes a hundred times as long as running it."""
     backend = importlib.import_module(f"roadsight.inference.{runtime}_session")
     try:
@@ -72,7 +92,7 @@ def _loaded(path: Path, digest: str, runtime: Runtime) -> Model:
     except Exception as error:  # The runtimes' errors share no narrower base.
         reason = str(error).strip().splitlines()[-1]
         raise ModelError(f"{path}: not an ONNX model that runs ({reason})") from error
-    return Model(f"{path.stem}-{digest[:12]}", session)
+    return Model(known_as, session)
 
 
 def _best_runtime() -> Runtime:

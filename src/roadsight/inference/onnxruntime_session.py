@@ -9,6 +9,7 @@ from roadsight.records import Array
 
 _DTYPES = {
     "tensor(uint8)": np.uint8,
+    "tensor(int64)": np.int64,
     "tensor(float16)": np.float16,
     "tensor(float)": np.float32,
 }

@@ -17,9 +17,10 @@ from roadsight.errors import InputError, RoadsightError
 from roadsight.passages import Recording
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import Look
-from roadsight.pipeline.recording import Workshop, analyse_recording, settings_of
+from roadsight.pipeline.recording import Workshop, analyse_recording
 from roadsight.pipeline.recount import as_stored, recount
 from roadsight.pipeline.revisits import Step, earlier_timing, other_holders, steps_for
+from roadsight.pipeline.setup import settings_of
 from roadsight.pipeline.site import Camera, Site
 from roadsight.pipeline.sources import Input, plan_files
 from roadsight.store import Store

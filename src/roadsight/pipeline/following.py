@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from roadsight import boxes
-from roadsight.bestshots import Shortlist
-from roadsight.passages import Measures, Passage, Recording, Span
+from roadsight.bestshots import Shortlist, Shot
+from roadsight.passages import Measures, Passage, Span
 from roadsight.pipeline.describing import Track
-from roadsight.pipeline.site import Camera, Site
+from roadsight.pipeline.setup import Setup
 from roadsight.records import (
     VEHICLE_CLASSES,
     AnalysedFrame,
     Array,
     Sighting,
 )
-from roadsight.tracking import Tracker, TrackerOutput
+from roadsight.tracking import Tracker, TrackerOutput, TrackerState
 from roadsight.traffic.measuring import Measurer
 from roadsight.traffic.paths import AT_EDGE, PathLog, has_moved
 
@@ -28,44 +28,44 @@ _SCENERY_SHARE = 0.5
 
 
 @dataclass(slots=True)
-class _Open:
+class Followed:
     id: str
-    shortlist: Shortlist
-    path: PathLog
     first_seen_s: float
     due_s: float
+    shots: list[Shot] = field(default_factory=list)
+    path: PathLog = field(default_factory=PathLog)
     revision: int = 0
     class_votes: Array = field(default_factory=lambda: np.zeros(len(VEHICLE_CLASSES)))
     descriptor_sum: Array | None = None
     monochrome_votes: int = 0
 
 
+@dataclass(slots=True)
+class FollowerState:
+    size: tuple[int, int]
+    tracker: TrackerState = field(default_factory=TrackerState)
+    followed: dict[int, Followed] = field(default_factory=dict)
+    """By the tracker's id."""
+    due: dict[int, bool] = field(default_factory=dict)
+    """Those to be published, and whether each has ended."""
+    monochrome: bool = False
+
+
 class Follower:
-    """Takes the analysed frames of one camera at one resolution, in order."""
+    """Takes the analysed frames of one camera at one resolution, in order, and changes
+    `state` in place."""
 
     def __init__(
-        self,
-        size: tuple[int, int],
-        recording: Recording,
-        camera: Camera,
-        site: Site,
-        descriptor_model: str,
-        gaps: Sequence[Span],
+        self, setup: Setup, gaps: Sequence[Span], state: FollowerState
     ) -> None:
-        self._size = size
-        self._recording = recording
-        self._camera = camera
-        self._site = site
-        self._descriptor_model = descriptor_model
+        self._setup = setup
         self._gaps = gaps
-        self._measure = Measurer(camera)
-        self._tracker = Tracker(*size, site.tracker)
-        self._open: dict[int, _Open] = {}
-        self._due: dict[str, tuple[_Open, bool]] = {}
-        self._monochrome = False
+        self._state = state
+        self._measure = Measurer(setup.camera)
+        self._tracker = Tracker(*state.size, setup.site.tracker, state.tracker)
 
     def update(self, frame: AnalysedFrame) -> None:
-        self._monochrome = frame.monochrome
+        self._state.monochrome = frame.monochrome
         self._take(self._tracker.update(frame))
 
     def finish(self) -> None:
@@ -73,9 +73,11 @@ class Follower:
 
     def publish(self) -> list[Track]:
         """The tracks that have ended, or are due a revision, since the last call."""
-        due, self._due = self._due, {}
+        followed = self._state.followed
+        due, self._state.due = self._state.due, {}
         tracks = []
-        for track, final in due.values():
+        for track_id, final in due.items():
+            track = followed.pop(track_id) if final else followed[track_id]
             path = track.path.rows()
             moved = has_moved(path)
             if track.revision or moved or not _covers_the_road(path):
@@ -83,30 +85,30 @@ class Follower:
         return tracks
 
     def _take(self, output: TrackerOutput) -> None:
+        followed = self._state.followed
         for sighting in output.sightings:
-            if sighting.track_id not in self._open:
-                self._open[sighting.track_id] = self._start(sighting)
-            self._add(self._open[sighting.track_id], sighting)
-        for track_id in output.ended:
-            track = self._open.pop(track_id)
-            self._due[track.id] = (track, True)
+            if sighting.track_id not in followed:
+                followed[sighting.track_id] = self._start(sighting)
+            self._add(followed[sighting.track_id], sighting)
+        self._state.due.update(dict.fromkeys(output.ended, True))
 
-    def _start(self, first: Sighting) -> _Open:
+    def _shortlist(self, track: Followed) -> Shortlist:
+        return Shortlist(self._setup.bestshots, *self._state.size, track.shots)
+
+    def _start(self, first: Sighting) -> Followed:
         time_s = first.time_s
         corners = " ".join(f"{edge:.1f}" for edge in first.xyxy)
-        origin = f"{self._recording.id} {time_s:.3f} {corners}"
-        return _Open(
+        origin = f"{self._setup.recording.id} {time_s:.3f} {corners}"
+        return Followed(
             hashlib.sha256(origin.encode()).hexdigest()[:16],
-            Shortlist(self._camera.bestshots or self._site.bestshots, *self._size),
-            PathLog(),
             time_s,
             time_s + FIRST_PUBLISHED_S,
         )
 
-    def _add(self, track: _Open, sighting: Sighting) -> None:
+    def _add(self, track: Followed, sighting: Sighting) -> None:
         time_s = sighting.time_s
         left, top, right, bottom = sighting.xyxy
-        width, height = self._size
+        width, height = self._state.size
         fractions = (left / width, top / height, right / width, bottom / height)
         track.path.add((time_s, *fractions, sighting.score))
         # Near views show the class best, but not those that the picture's edge cuts.
@@ -115,15 +117,15 @@ class Follower:
         weight = sighting.score**2 * side_px * (1 if whole else 0.3)
         track.class_votes[sighting.class_id] += weight
         if (crop := sighting.crop) is not None:
-            share = crop.descriptor * (track.shortlist.offer(crop) ** 3 + 1e-6)
+            share = crop.descriptor * (self._shortlist(track).offer(crop) ** 3 + 1e-6)
             known = track.descriptor_sum
             track.descriptor_sum = share if known is None else known + share
-            track.monochrome_votes += 1 if self._monochrome else -1
+            track.monochrome_votes += 1 if self._state.monochrome else -1
         if time_s >= track.due_s:
             track.due_s = time_s + min(time_s - track.first_seen_s, MAX_REVISION_GAP_S)
-            self._due[track.id] = (track, False)
+            self._state.due[sighting.track_id] = False
 
-    def _track(self, track: _Open, path: Array, moved: bool, final: bool) -> Track:
+    def _track(self, track: Followed, path: Array, moved: bool, final: bool) -> Track:
         track.revision += 1
         descriptor = track.descriptor_sum
         [measures] = (
@@ -133,9 +135,9 @@ class Follower:
             id=track.id,
             revision=track.revision,
             final=final,
-            camera=self._camera.id,
-            recording=self._recording.id,
-            recording_start=self._recording.start,
+            camera=self._setup.camera.id,
+            recording=self._setup.recording.id,
+            recording_start=self._setup.recording.start,
             first_seen_s=track.first_seen_s,
             last_seen_s=float(path[-1, 0]),
             vehicle_class=VEHICLE_CLASSES[int(track.class_votes.argmax())],
@@ -147,14 +149,16 @@ class Follower:
             descriptor=None
             if descriptor is None
             else descriptor / np.linalg.norm(descriptor),
-            descriptor_model=None if descriptor is None else self._descriptor_model,
+            descriptor_model=None
+            if descriptor is None
+            else self._setup.descriptor_model,
         )
         return Track(
             passage,
-            tuple(track.shortlist.candidates()),
+            tuple(self._shortlist(track).candidates()),
             track.class_votes.copy(),
             track.monochrome_votes > 0,
-            self._size,
+            self._state.size,
         )
 
 

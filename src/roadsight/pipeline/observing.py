@@ -1,6 +1,7 @@
 """From frames to what tracking is given, with an account of the view's faults."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -8,19 +9,25 @@ import numpy as np
 from roadsight import boxes
 from roadsight.attributes import is_monochrome
 from roadsight.detection.camera_motion import camera_motion
-from roadsight.detection.cropping import Cropper
+from roadsight.detection.cropping import Cropper, Link
 from roadsight.detection.detector import Detector
 from roadsight.detection.view import AimWatch, BlindWatch, FreezeWatch
+from roadsight.files import encode_jpeg
+from roadsight.passages import GapReason, Span
 from roadsight.pipeline.models import Models
+from roadsight.pipeline.setup import Setup
 from roadsight.pipeline.site import Camera
 from roadsight.records import AnalysedFrame, Array, Detections
-from roadsight.traffic.coverage import GapLog
+from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame, masked
 
 MIN_SCORE = 0.12
 """Lower boxes cannot even continue a track."""
 _THUMBNAIL_PX = 320
 _COLOUR_CHECK_S = 5.0
+_STILL_AT_S = 2.0
+"""By then a fade-in is over and the exposure has settled."""
+_STILL_PX = 1280
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,58 +54,127 @@ def look_at(frame: Frame, detector: Detector, camera: Camera) -> Look:
     return Look(frame, found, frame.thumbnail(size))
 
 
+@dataclass(frozen=True, slots=True)
+class Missed:
+    """What is known of the footage that was not analysed since the last frame."""
+
+    reason: GapReason | None = None
+    losses: tuple[Loss, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """All that is passed on of one frame."""
+
+    time_s: float
+    size: tuple[int, int]
+    analysed: AnalysedFrame | None
+    """None for a frame that only repeats the one before."""
+    faults: tuple[Span, ...]
+    """Of the view, each from its beginning until now."""
+    aim_in_doubt: bool
+    missed: Missed
+    still: bytes | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    reached_end: bool
+    missed: Missed = Missed()
+
+
+@dataclass(slots=True)
+class Stretch:
+    """What is remembered until the resolution changes, or a long gap comes."""
+
+    freeze: FreezeWatch
+    blind: BlindWatch = field(default_factory=BlindWatch)
+    links: list[Link] = field(default_factory=list)
+    last_thumbnail: Array | None = None
+    last_xyxy: Array | None = None
+    colour_checked_s: float = -math.inf
+    monochrome: bool = False
+
+
+@dataclass(slots=True)
+class ObserverState:
+    time_s: float = 0
+    aim: AimWatch = field(default_factory=AimWatch)
+    stretch: Stretch | None = None
+    missed: Missed = Missed()
+
+
 class Observer:
-    """Takes the looks of one camera at one resolution, in order."""
+    """Takes the looks of one recording, in order, and changes `state` in place."""
 
-    def __init__(
-        self,
-        size: tuple[int, int],
-        models: Models,
-        first_crops: int,
-        aim: AimWatch,
-        gap_log: GapLog,
-    ) -> None:
-        self._size = np.array(size)
-        self._cropper = Cropper(
-            lambda picture: models.crop_net(picture).descriptor, first_crops
+    def __init__(self, setup: Setup, models: Models, state: ObserverState) -> None:
+        self._setup = setup
+        self._models = models
+        self._state = state
+
+    def miss(self, reason: GapReason, loss: Loss | None = None) -> None:
+        losses = self._state.missed.losses
+        if loss and loss not in losses:
+            losses += (loss,)
+        self._state.missed = Missed(reason, losses)
+
+    def end(self, reached_end: bool) -> Ending:
+        return Ending(reached_end, self._state.missed)
+
+    def see(self, look: Look) -> Observation:
+        state, frame, time_s = self._state, look.frame, look.frame.time_s
+        size, stretch = (frame.width, frame.height), state.stretch
+        still = None
+        if self._setup.camera.keep == "pictures" and (
+            stretch is None or state.time_s < _STILL_AT_S <= time_s
+        ):
+            still = encode_jpeg(frame.fitted(_STILL_PX), 80)
+        if (
+            stretch is None
+            or size != stretch.freeze.size
+            or self._setup.is_long(time_s - state.time_s)
+        ):
+            stretch = state.stretch = Stretch(FreezeWatch(size))
+        freeze = stretch.freeze.see(time_s, look.thumbnail, look.found)
+        blinded = stretch.blind.see(time_s, look.thumbnail, look.found)
+        askew = state.aim.see(time_s, look.thumbnail, blinded is not None)
+        missed, state.missed, state.time_s = state.missed, Missed(), time_s
+        return Observation(
+            time_s,
+            size,
+            None if freeze.repeat else self._analysed(look, stretch, freeze.paused_s),
+            tuple(fault for fault in (blinded, freeze.gap, askew) if fault),
+            state.aim.undecided,
+            missed,
+            still,
         )
-        self._freeze = FreezeWatch(*size)
-        self._blind = BlindWatch()
-        self._aim = aim
-        self._gap_log = gap_log
-        self._last: Look | None = None
-        self._colour_checked_s = -np.inf
-        self._monochrome = False
 
-    def see(self, look: Look) -> AnalysedFrame | None:
-        """None for a frame that only repeats the one before."""
-        frame, found, time_s = look.frame, look.found, look.frame.time_s
-        freeze = self._freeze.see(time_s, look.thumbnail, found)
-        blinded = self._blind.see(time_s, look.thumbnail, found)
-        askew = self._aim.see(time_s, look.thumbnail, blinded is not None)
-        for gap in (blinded, freeze.gap, askew):
-            if gap and gap.gap:
-                self._gap_log.add(gap.start_s, gap.end_s, gap.gap)
-        if freeze.repeat:
-            return None
-        crops = self._cropper.crops(frame, found)
-        if crops and time_s - self._colour_checked_s >= _COLOUR_CHECK_S:
-            self._colour_checked_s = time_s
-            self._monochrome = is_monochrome(frame.fitted(_THUMBNAIL_PX))
-        motion, self._last = self._motion(look), look
+    def _analysed(self, look: Look, stretch: Stretch, paused_s: float) -> AnalysedFrame:
+        frame, time_s = look.frame, look.frame.time_s
+        first_crops = self._setup.bestshots.count
+        cropper = Cropper(
+            lambda picture: self._models.crop_net(picture).descriptor,
+            first_crops,
+            stretch.links,
+        )
+        crops = cropper.crops(frame, look.found)
+        if crops and time_s - stretch.colour_checked_s >= _COLOUR_CHECK_S:
+            stretch.colour_checked_s = time_s
+            stretch.monochrome = is_monochrome(frame.fitted(_THUMBNAIL_PX))
+        motion = _motion(look, stretch)
+        stretch.last_thumbnail, stretch.last_xyxy = look.thumbnail, look.found.xyxy
         return AnalysedFrame(
-            time_s, found, crops, motion, freeze.paused_s, self._monochrome
+            time_s, look.found, crops, motion, paused_s, stretch.monochrome
         )
 
-    def _motion(self, look: Look) -> Array | None:
-        if self._last is None:
-            return None
-        scale = look.thumbnail.shape[::-1] / self._size
-        vehicles = np.vstack([self._last.found.xyxy, look.found.xyxy])
-        motion = camera_motion(
-            self._last.thumbnail, look.thumbnail, vehicles * np.tile(scale, 2)
-        )
-        if motion is None:
-            return None
-        in_pixels: Array = motion * np.append(scale, 1) / scale[:, None]
-        return in_pixels
+
+def _motion(look: Look, stretch: Stretch) -> Array | None:
+    if stretch.last_thumbnail is None or stretch.last_xyxy is None:
+        return None
+    scale = np.divide(look.thumbnail.shape[::-1], stretch.freeze.size)
+    vehicles = np.vstack([stretch.last_xyxy, look.found.xyxy]) * np.tile(scale, 2)
+    motion = camera_motion(stretch.last_thumbnail, look.thumbnail, vehicles)
+    if motion is None:
+        return None
+    in_pixels: Array = motion * np.append(scale, 1) / scale[:, None]
+    return in_pixels

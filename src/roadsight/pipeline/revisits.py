@@ -37,13 +37,14 @@ class _Held:
 def steps_for(
     recordings: Sequence[Footage],
     stored: Sequence[Recording],
-    settings: Mapping[str, Any],
+    settings: Mapping[str, Any] | None,
     force: bool,
 ) -> list[Step]:
     """`recordings` are all that one camera was given, and `stored` all that it has.
 
     An earlier analysis is replaced only if every file of it was given again, so that a
     recorder's rolling folder loses nothing, and if nobody corrected it; or by `force`.
+    With no `settings`, those of an earlier analysis are no reason to do it again.
     """
     held = _Holdings(stored)
     given: dict[object, int] = {}
@@ -123,7 +124,10 @@ def other_holders(
 
 
 def _change(
-    part: Part, footage: Footage, earlier: Sequence[_Held], settings: Mapping[str, Any]
+    part: Part,
+    footage: Footage,
+    earlier: Sequence[_Held],
+    settings: Mapping[str, Any] | None,
 ) -> str | None:
     """Why the file must be analysed, if it must."""
     if not earlier:
@@ -132,7 +136,7 @@ def _change(
         earlier, key=lambda each: (each.part.digest == part.digest, each.part.size)
     )
     recording = held.recording
-    if recording.settings != settings:
+    if settings is not None and recording.settings != settings:
         return "its models or settings have changed"
     if not recording.complete:
         return "it was not finished"

@@ -31,11 +31,32 @@ class Idle:
     """Nothing has come for a while."""
 
 
-class Sampler(Generic[Result]):
-    """Looks at the first frame of each step of a grid of media time, and at the last.
+class Grid:
+    """Picks the first frame of each step of a grid of media time, and the last one
+    before a loss or the end.
 
     Which frames those are depends on their timestamps alone, never on the machine.
     """
+
+    def __init__(self, rate_hz: float, step: int = -1) -> None:
+        self._rate_hz = rate_hz
+        self._latest: Frame | None = None
+        self.step = step
+
+    def is_due(self, frame: Frame) -> bool:
+        step = math.floor(frame.time_s * self._rate_hz + _GRID_SLACK)
+        due = step > self.step
+        self._latest, self.step = frame, max(step, self.step)
+        return due
+
+    def take(self) -> Frame | None:
+        """The latest frame, once."""
+        frame, self._latest = self._latest, None
+        return frame
+
+
+class Sampler(Generic[Result]):
+    """Looks at the frames that a Grid picks."""
 
     def __init__(
         self,
@@ -90,30 +111,25 @@ class Sampler(Generic[Result]):
 
     def _fill(self, stop: Event) -> None:
         lag = _Lag(self._footage.max_lag_s)
-        last_step, shed = -math.inf, False
-        passed_over: Frame | None = None
+        grid, shed = Grid(self._rate_hz), False
         for item in self._footage.frames():
             if stop.is_set() or self._abandoned.is_set():
                 return
             if isinstance(item, Loss):
-                self._submit(passed_over)
-                passed_over = None
+                self._submit(grid.take())
                 self._queue.put(item)
                 continue
             self._on_frame(item.time_s)
-            step = math.floor(item.time_s * self._rate_hz + _GRID_SLACK)
-            passed_over = item
-            if step <= last_step:
+            if not grid.is_due(item):
                 continue
-            last_step = step
             if lag.too_long(item.time_s) and self._queue.full():
                 shed = True
                 continue
             if shed:
                 self._queue.put(Shed())
-            passed_over, shed = None, False
-            self._submit(item)
-        self._submit(passed_over)
+            shed = False
+            self._submit(grid.take())
+        self._submit(grid.take())
         self.reached_end = True
 
     def _submit(self, frame: Frame | None) -> None:

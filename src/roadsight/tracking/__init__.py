@@ -13,13 +13,14 @@ from roadsight.tracking.sequences import (
     track_sequence,
 )
 from roadsight.tracking.settings import TrackerSettings
-from roadsight.tracking.tracker import Tracker, TrackerOutput
+from roadsight.tracking.tracker import Tracker, TrackerOutput, TrackerState
 
 __all__ = [
     "MotSequence",
     "Tracker",
     "TrackerOutput",
     "TrackerSettings",
+    "TrackerState",
     "boxes_at",
     "mot_rows",
     "read_mot",

@@ -1,7 +1,7 @@
 """The life of tracks: start, continue, confirm, glue and end."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,33 +35,49 @@ class TrackerOutput:
     """Tracks that get no sightings after these."""
 
 
+@dataclass(slots=True)
+class TrackerState:
+    """All that a tracker remembers, as plain data."""
+
+    tracks: list[Track] = field(default_factory=list)
+    flow: Flow = field(default_factory=Flow)
+    frame_time_s: float = -math.inf
+    paused_s: float = 0.0
+    time_s: float = -math.inf
+    """On the tracker's own clock, like the next two."""
+    previous_s: float = -math.inf
+    learned_s: float = -math.inf
+    last_id: int = 0
+
+
 class Tracker:
-    """Follows the vehicles of one camera. Deterministic, and picklable between calls.
+    """Follows the vehicles of one camera. Deterministic: another that is given its
+    `state`, which it changes in place, goes on alike.
 
     A detection is released by the first update that is `max_delay_s` or more after it,
     not counting pauses; or sooner, or never. Ids count from 1, and each ends once.
     """
 
     def __init__(
-        self, width: int, height: int, settings: TrackerSettings = _DEFAULTS
+        self,
+        width: int,
+        height: int,
+        settings: TrackerSettings = _DEFAULTS,
+        state: TrackerState | None = None,
     ) -> None:
         self._settings = settings
         self._motion = MotionModel(width, height, settings)
-        self._flow = Flow(settings.flow_doubt)
-        self._tracks: list[Track] = []
-        self._frame_time_s = -math.inf
-        self._paused_s = 0.0
-        self._time_s = self._previous_s = self._learned_s = -math.inf
-        self._last_id = 0
+        self.state = state or TrackerState()
 
     def update(self, frame: AnalysedFrame) -> TrackerOutput:
         """A frame that is no later than the last one is ignored."""
+        state = self.state
         output = TrackerOutput([], [])
-        if not self._frame_time_s < frame.time_s < math.inf:
+        if not state.frame_time_s < frame.time_s < math.inf:
             return output
         self._advance(frame)
         if frame.camera_motion is not None:
-            follow_camera(self._tracks, frame.camera_motion)
+            follow_camera(state.tracks, frame.camera_motion)
         active = self._age()
         found, crops, overlaps = screened(frame, self._settings.duplicate_iou)
 
@@ -70,7 +86,7 @@ class Tracker:
             measured = frame.camera_motion is not None
             forecast, fits = self._forecast(active, found.xyxy, measured)
             rows, columns = associate(
-                fits, active, found.scores, crops, self._previous_s, self._settings
+                fits, active, found.scores, crops, state.previous_s, self._settings
             )
             xyxy, pieces = join_pieces(active, forecast, rows, columns, found.xyxy)
             found = Detections(xyxy, found.scores, found.class_ids)
@@ -84,48 +100,52 @@ class Tracker:
         if fresh.any():
             started = self._start(found[fresh])
             self._record(started, np.flatnonzero(fresh).tolist(), found, crops, output)
-        self._decide(self._time_s - self._settings.decide_after_s, output)
+        self._decide(state.time_s - self._settings.decide_after_s, output)
         self._expire(output)
         return output
 
     def finish(self) -> TrackerOutput:
         """Decides and ends every track. Later frames start afresh, with new ids."""
+        state = self.state
         output = TrackerOutput([], [])
         self._decide(math.inf, output)
-        output.ended.extend(track.id for track in self._tracks if track.id is not None)
-        self._tracks = []
-        self._frame_time_s = self._time_s = self._learned_s = -math.inf
+        output.ended.extend(track.id for track in state.tracks if track.id is not None)
+        state.tracks = []
+        state.frame_time_s = state.time_s = state.learned_s = -math.inf
         return output
 
     def _advance(self, frame: AnalysedFrame) -> None:
         """Moves the tracker's clock on. It leaves out pauses, as the vehicles did."""
+        state = self.state
         # Some of a pause may have come as frames, and then has already been counted.
-        if 0 < frame.paused_s < frame.time_s - self._frame_time_s:
-            self._paused_s += frame.paused_s
-        self._frame_time_s = frame.time_s
-        self._previous_s, self._time_s = self._time_s, frame.time_s - self._paused_s
+        if 0 < frame.paused_s < frame.time_s - state.frame_time_s:
+            state.paused_s += frame.paused_s
+        state.frame_time_s = frame.time_s
+        state.previous_s, state.time_s = state.time_s, frame.time_s - state.paused_s
 
     def _age(self) -> list[Track]:
         """Returns the tracks that still compete for boxes."""
-        settings, previous_s = self._settings, self._previous_s
-        elapsed_s = min(self._time_s - previous_s, settings.max_hidden_s)
-        since_s = min(previous_s, self._time_s - settings.coast_s)
-        since_s = max(since_s, self._time_s - settings.max_hidden_s)
-        for track in self._tracks:
+        state = self.state
+        settings, previous_s = self._settings, state.previous_s
+        elapsed_s = min(state.time_s - previous_s, settings.max_hidden_s)
+        since_s = min(previous_s, state.time_s - settings.coast_s)
+        since_s = max(since_s, state.time_s - settings.max_hidden_s)
+        for track in state.tracks:
             track.unseen_s += elapsed_s
             track.lost = track.lost or track.seen_s < since_s
-        return [track for track in self._tracks if not track.lost]
+        return [track for track in state.tracks if not track.lost]
 
     def _forecast(
         self, active: list[Track], xyxy: Array, measured: bool
     ) -> tuple[Forecast, Array]:
         """Also each box's fit to each track. Unless the camera's motion was
         `measured`, it is estimated here."""
+        state = self.state
         seen_s = np.array([track.seen_s for track in active])
         forecast = self._motion.forecast(
             np.array([track.mean for track in active]),
             np.array([track.covariance for track in active]),
-            self._time_s - seen_s,
+            state.time_s - seen_s,
             np.array([track.score for track in active]),
         )
         xyxy = self._motion.visible(xyxy)
@@ -134,34 +154,38 @@ class Tracker:
         fits[~inside] = -math.inf
         if not measured:
             settled = np.array([track.hits >= _SETTLED_HITS for track in active])
-            witnesses = np.flatnonzero(settled & inside & (seen_s == self._previous_s))
+            witnesses = np.flatnonzero(settled & inside & (seen_s == state.previous_s))
             shift = estimate_camera(forecast, fits, witnesses, xyxy, self._settings)
             if shift is not None:
-                follow_camera(self._tracks, shift)
+                follow_camera(state.tracks, shift)
                 return self._forecast(active, xyxy, measured=True)
         return forecast, fits
 
     def _continue(
         self, active: list[Track], forecast: Forecast, rows: Array, xyxy: Array
     ) -> list[Track]:
+        state = self.state
         means, covariances = self._motion.correct(forecast, rows, xyxy)
         seen = [active[row] for row in rows.tolist()]
         for track, mean, covariance in zip(seen, means, covariances, strict=True):
             track.mean, track.covariance = mean, covariance
-        if self._time_s - self._learned_s >= _LEARN_EVERY_S:
-            self._learned_s = self._time_s
-            self._flow.learn(means[[track.hits + 1 >= _SETTLED_HITS for track in seen]])
+        if state.time_s - state.learned_s >= _LEARN_EVERY_S:
+            state.learned_s = state.time_s
+            state.flow.learn(means[[track.hits + 1 >= _SETTLED_HITS for track in seen]])
         return seen
 
     def _start(self, found: Detections) -> list[Track]:
+        state = self.state
         unknown = self._motion.unknown_velocity(found.xyxy)
-        velocities, spreads = self._flow.guess(found.xyxy, unknown)
+        velocities, spreads = state.flow.guess(
+            found.xyxy, unknown, self._settings.flow_doubt
+        )
         states = self._motion.start(found.xyxy, found.scores, velocities, spreads)
         started = [
-            Track(mean, covariance, Course(tuple(xyxy), self._time_s), self._time_s)
+            Track(mean, covariance, Course(tuple(xyxy), state.time_s), state.time_s)
             for mean, covariance, xyxy in zip(*states, found.xyxy.tolist(), strict=True)
         ]
-        self._tracks += started
+        state.tracks += started
         return started
 
     def _record(
@@ -173,7 +197,8 @@ class Tracker:
         output: TrackerOutput,
     ) -> list[int]:
         """Gives each track the detection in its row. Returns the rows accepted."""
-        settings, time_s, shown_s = self._settings, self._time_s, self._frame_time_s
+        state = self.state
+        settings, time_s, shown_s = self._settings, state.time_s, state.frame_time_s
         corners, scores = found.xyxy.tolist(), found.scores.tolist()
         class_ids = found.class_ids.tolist()
         cut = self._motion.cut_edges(found.xyxy).tolist()
@@ -190,7 +215,7 @@ class Tracker:
                 track.add_descriptor(crop.descriptor, crop_weight(crop, settings))
             if track.id is None:
                 held = Held(time_s, shown_s, xyxy, score, class_id, crop, xyxy)
-                track.hold(held, time_s - self._previous_s, settings)
+                track.hold(held, time_s - state.previous_s, settings)
             else:
                 sighting = Sighting(track.id, shown_s, xyxy, score, class_id, crop)
                 output.sightings.append(sighting)
@@ -198,15 +223,16 @@ class Tracker:
 
     def _decide(self, started_by_s: float, output: TrackerOutput) -> None:
         """Gives an id to each confirmed track that has been watched long enough."""
+        state = self.state
         while due := self._due(started_by_s):
-            glued = glue(due, self._tracks, self._motion, self._settings)
+            glued = glue(due, state.tracks, self._motion, self._settings)
             for track in due:
                 if track in glued:
                     track.resume(glued[track], self._settings)
-                    self._tracks.remove(glued[track])
+                    state.tracks.remove(glued[track])
                 else:
-                    self._last_id += 1
-                    track.id = self._last_id
+                    state.last_id += 1
+                    track.id = state.last_id
                 # One that was glued to a fragment with no id comes round again.
                 if track.id is not None:
                     output.sightings.extend(
@@ -217,7 +243,7 @@ class Tracker:
     def _due(self, started_by_s: float) -> list[Track]:
         due = [
             track
-            for track in self._tracks
+            for track in self.state.tracks
             if track.held
             and track.held[0].time_s <= started_by_s
             and track.is_confirmed(self._settings)
@@ -225,10 +251,11 @@ class Tracker:
         return sorted(due, key=lambda track: track.held[0].time_s)
 
     def _expire(self, output: TrackerOutput) -> None:
+        state = self.state
         settings = self._settings
-        oldest_s = self._time_s - settings.max_delay_s
+        oldest_s = state.time_s - settings.max_delay_s
         kept = []
-        for track in self._tracks:
+        for track in state.tracks:
             if track.id is None:
                 track.held = [held for held in track.held if held.time_s > oldest_s]
                 if not track.held:
@@ -242,4 +269,4 @@ class Tracker:
                 output.ended.append(track.id)
                 continue
             kept.append(track)
-        self._tracks = kept
+        state.tracks = kept

@@ -1,159 +1,158 @@
-"""Decodes an open container into sound, timed frames."""
+"""Decodes a recording's packets into sound, timed frames."""
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 import av
-from av.container import InputContainer
-from av.format import Flags
-from av.stream import Disposition
-from av.video.stream import VideoStream
 
-from roadsight.errors import InputError
-from roadsight.video.clock import Clock
+from roadsight.video.clock import Clock, Timer
 from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame, VideoFrame
-
-MAX_SIDE_PX = 8192
-_TEXT_ART_CODECS = ("ansi", "bintext", "idf", "xbin")
+from roadsight.video.packets import Closing, Coded, Opening, Packet
 
 
-def video_stream(container: InputContainer, name: str) -> VideoStream:
-    """The largest picture stream. FFmpeg counts album covers and text files as such."""
-    streams = [
-        stream
-        for stream in container.streams.video
-        if stream.cctx is not None
-        and not stream.disposition & Disposition.attached_pic
-        and stream.cctx.name not in _TEXT_ART_CODECS
-    ]
-    if not streams:
-        raise InputError(f"{name}: holds no video that can be decoded")
-    stream = max(streams, key=lambda each: each.cctx.width * each.cctx.height)
-    if max(stream.cctx.width, stream.cctx.height) > MAX_SIDE_PX:
-        size = f"{stream.cctx.width}x{stream.cctx.height}"
-        raise InputError(
-            f"{name}: {size} is over the limit of {MAX_SIDE_PX} pixels a side"
-        )
-    return stream
+@dataclass(slots=True)
+class Playhead:
+    """With the packets from a keyframe on, all that a Player needs to go on."""
+
+    start_s: float = 0
+    """Of the present file, in the recording."""
+    clock: Clock = field(default_factory=Clock)
+    whole: bool = True
+    """Nothing of the present file was lost."""
 
 
-def is_raw(container: InputContainer) -> bool:
-    """A bare stream, such as .h264, whose only times are those that FFmpeg makes up."""
-    return bool(container.format.flags & Flags.no_timestamps.value)
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """As a keyframe's `opaque`, it is given back as that frame leaves the decoder, if
+    the playhead then tells the whole of the Player's state."""
+
+    offset: int
+    sequence: int
 
 
-class Decoder:
+class Hidden:
+    """As a packet's `opaque`: it is decoded but not shown, as before an MP4's trim."""
+
+
+class Player:
     """Gives no frame before the first keyframe, nor between damage and the next one:
     those decode without complaint, but grey or smeared."""
 
-    def __init__(self, container: InputContainer, name: str) -> None:
-        self._container = container
-        self._name = name
-        self._stream = video_stream(container, name)
-        # The detector needs the other cores, and each thread holds frames in memory.
-        self._stream.cctx.thread_type = "AUTO"
-        self._stream.cctx.thread_count = min(4, max(1, (os.cpu_count() or 1) // 2))
-        self._losses: list[Loss] = []
-        self._is_raw = is_raw(container)
-        self._hidden_keyframe = False
-        self.packets = 0
-        self.last_stamp: float | None = None
-        """Of the last frame given, as the stream counts."""
-        self.first_offset_s = 0.0
-        """Of the first frame given, from the stream's stated start."""
+    def __init__(self, playhead: Playhead) -> None:
+        self._playhead = playhead
+        self._timer: Timer[av.VideoFrame] = Timer(playhead.clock)
+        self._opening: Opening | None = None
+        self._loss: Loss | None = None
+        self._sound = self._hidden_keyframe = False
 
     @property
-    def stated_packets(self) -> int:
-        return self._stream.frames
+    def is_open(self) -> bool:
+        return self._opening is not None
 
-    def seek(self, offset_s: float) -> None:
-        """A stream that cannot seek stays at its start."""
-        stream = self._stream
-        with suppress(av.FFmpegError):
-            ticks = round(offset_s / float(stream.time_base or 1))
-            self._container.seek((stream.start_time or 0) + ticks, stream=stream)
+    def play(self, item: Coded) -> Iterator[Frame | Loss | Mark]:
+        """An Opening with no Closing before it goes on in the same file."""
+        if isinstance(item, Opening):
+            yield from self.drain()
+            self._open(item)
+        elif isinstance(item, Closing):
+            yield from self._close(item)
+        elif self._opening:
+            # A trimmed MP4 decodes from a keyframe that it never shows.
+            self._hidden_keyframe |= item.is_keyframe and item.is_discard
+            if item.is_corrupt:
+                self._damaged()
+            yield from self._decoded(item)
 
-    def frames(
-        self,
-        clock: Clock,
-        *,
-        from_first_frame: bool = False,
-        after: float | None = None,
-    ) -> Iterator[Frame | Loss]:
-        """Times count from the stream's stated start, or `from_first_frame`. Frames
-        stamped up to `after` were seen before, and are left out."""
-        stream = self._stream
-        rate = stream.guessed_rate if self._is_raw else stream.average_rate
-        origin = None if from_first_frame else self._seconds(stream.start_time)
-        pixel_aspect = float(stream.sample_aspect_ratio or 1)
-        if not 0.2 < pixel_aspect < 5:
-            pixel_aspect = 1
-        stamped = self._stamped(after)
-        for time_s, decoded in clock.timed(
-            stamped, float(rate or stream.guessed_rate or 0), origin
-        ):
-            yield from self._take_losses()
-            yield VideoFrame(decoded, time_s, pixel_aspect)
-        yield from self._take_losses()
+    def drain(self) -> Iterator[Frame | Loss | Mark]:
+        """Gives up what the decoder holds. Packets are ignored until an Opening."""
+        if self._opening:
+            yield from self._decoded(None)
+            yield from self._shown(self._timer.flush())
+        self._opening = None
 
-    def _lose(self, cause: str, lasting: bool = True) -> None:
-        self._losses.append(Loss(f"{self._name}: {cause}", lasting))
+    def _open(self, opening: Opening) -> None:
+        self._opening = opening
+        self._sound = self._hidden_keyframe = False
+        clock, showing = self._playhead.clock, opening.showing
+        clock.origin = showing.origin
+        if showing.stated_rate:
+            clock.stated_step_s = 1 / showing.stated_rate
 
-    def _take_losses(self) -> Iterator[Loss]:
-        if self._losses:
-            yield self._losses[0]
-            self._losses.clear()
-
-    def _seconds(self, ticks: int | None) -> float | None:
-        time_base = self._stream.time_base
-        return None if ticks is None or not time_base else ticks * float(time_base)
-
-    def _stamped(
-        self, after: float | None
-    ) -> Iterator[tuple[float | None, av.VideoFrame]]:
-        sound = False
-        for decoded in self._decoded():
-            if decoded is None or decoded.is_corrupt or decoded.decode_error_flags:
-                if sound:
-                    self._lose("damaged; frames up to the next keyframe are lost")
-                sound = self._hidden_keyframe = False
-                continue
-            sound = sound or decoded.key_frame or self._hidden_keyframe
-            stamp = (
-                None if self._is_raw else self._seconds(decoded.best_effort_timestamp)
+    def _close(self, closing: Closing) -> Iterator[Frame | Loss | Mark]:
+        playhead, opened = self._playhead, self.is_open
+        self._loss = self._loss or closing.failure
+        yield from self.drain()
+        yield from self._lost()
+        length_s = playhead.clock.next_s
+        if opened and not length_s:
+            self._loss = Loss(f"{closing.name}: no frame of it can be decoded")
+        elif length_s < closing.least_s:
+            self._loss = Loss(
+                f"{closing.name}: cut off after {length_s:.1f} s "
+                f"of {closing.stated_s:.1f} s"
             )
-            if sound and not (
-                after is not None and stamp is not None and 0 <= after - stamp < 120
-            ):
-                if self.last_stamp is None and stamp is not None:
-                    origin = self._seconds(self._stream.start_time) or 0
-                    self.first_offset_s = stamp - origin
-                self.last_stamp = stamp
-                yield stamp, decoded
+        yield from self._lost()
+        if not playhead.whole:
+            # The files after a cut-off one keep their true times.
+            length_s = max(length_s, closing.stated_s)
+        playhead.start_s += max(0, length_s - closing.overlap_s)
+        playhead.clock, playhead.whole = Clock(), True
+        self._timer = Timer(playhead.clock)
 
-    def _decoded(self) -> Iterator[av.VideoFrame | None]:
-        """None stands for a packet that is damaged."""
+    def _decoded(self, packet: "Packet | None") -> Iterator[Frame | Loss | Mark]:
+        assert self._opening is not None
         try:
-            for packet in self._container.demux(self._stream):
-                if not packet.size:
-                    continue
-                self.packets += 1
-                # A trimmed MP4 decodes from a keyframe that it never shows.
-                self._hidden_keyframe |= packet.is_keyframe and packet.is_discard
-                try:
-                    if packet.is_corrupt:
-                        yield None
-                    yield from self._stream.decode(packet)
-                except av.FFmpegError:
-                    yield None
-        except (av.FFmpegError, IndexError) as error:
-            silent = isinstance(error, av.ExitError | TimeoutError)
-            reason = getattr(error, "strerror", "a new stream appeared")
-            cause = "went silent" if silent else f"reading stopped: {reason}"
-            self._lose(cause, lasting=not (silent or isinstance(error, OSError)))
-        try:
-            yield from self._stream.decode(None)
+            frames = self._opening.context.decode(packet)
         except av.FFmpegError:
-            yield None
+            self._damaged()
+            return
+        for frame in frames:
+            if frame.is_corrupt or frame.decode_error_flags:
+                self._damaged()
+                continue
+            self._sound = self._sound or frame.key_frame or self._hidden_keyframe
+            note = frame.opaque
+            if not self._sound or isinstance(note, Hidden):
+                continue
+            plain = frame.key_frame and not (self._loss or self._timer.held)
+            if plain and isinstance(note, Mark):
+                yield note
+            stamp = self._opening.showing.stamp(frame.best_effort_timestamp)
+            yield from self._shown(self._timer.push(stamp, frame))
+
+    def _shown(
+        self, timed: Iterable[tuple[float, av.VideoFrame]]
+    ) -> Iterator[Frame | Loss]:
+        assert self._opening is not None
+        showing = self._opening.showing
+        for time_s, decoded in timed:
+            yield from self._lost()
+            if time_s > showing.overlap_s - 1e-3:
+                time_s = self._playhead.start_s + max(0, time_s - showing.overlap_s)
+                yield VideoFrame(
+                    decoded,
+                    round(time_s, 6),
+                    showing.pixel_aspect,
+                    showing.quarter_turns,
+                )
+
+    def _damaged(self) -> None:
+        if self._sound and self._opening and not self._loss:
+            name = self._opening.showing.name
+            self._loss = Loss(
+                f"{name}: damaged; frames up to the next keyframe are lost"
+            )
+        self._sound = self._hidden_keyframe = False
+
+    def _lost(self) -> Iterator[Loss]:
+        loss, self._loss = self._loss, None
+        if loss:
+            self._playhead.whole = False
+            yield loss
+
+
+def played(coded: Iterable[Coded]) -> Iterator[Frame | Loss]:
+    player = Player(Playhead())
+    for item in coded:
+        yield from (each for each in player.play(item) if not isinstance(each, Mark))

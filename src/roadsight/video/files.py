@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import av
@@ -14,10 +14,10 @@ from av.video.stream import VideoStream
 
 from roadsight.errors import InputError
 from roadsight.passages import Part
-from roadsight.video.clock import Clock
-from roadsight.video.decoding import Decoder, is_raw, video_stream
+from roadsight.video.decoding import Player, Playhead, played
 from roadsight.video.footage import Loss, read_part
 from roadsight.video.frame import Frame
+from roadsight.video.packets import Closing, Coded, Demuxer, is_raw, video_stream
 from roadsight.video.times import YEARS
 
 VIDEO_SUFFIXES = frozenset(
@@ -142,57 +142,50 @@ class FileFootage:
         )
         return FileFootage(self.files, start, (offset_s, *self.overlaps_s[1:]))
 
-    def frames(self) -> Iterator[Frame | Loss]:
-        start_s = 0.0
+    def coded(self) -> Iterator[Coded]:
         for file, overlap_s in zip(self.files, self.overlaps_s, strict=True):
-            clock, whole = Clock(), True
-            for item in _read(file, clock):
-                if isinstance(item, Loss):
-                    whole = False
-                    yield item
-                elif item.time_s > overlap_s - 1e-3:
-                    item.time_s = round(start_s + max(0, item.time_s - overlap_s), 6)
-                    yield item
-            # The files after a cut-off one keep their true times.
-            length_s = (
-                clock.next_s if whole else max(clock.next_s, file.duration_s or 0)
-            )
-            start_s += max(0, length_s - overlap_s)
+            yield from _read(file, overlap_s)
+
+    def frames(self) -> Iterator[Frame | Loss]:
+        return played(self.coded())
 
 
 def frames_from(path: Path, offset_s: float) -> Iterator[Frame]:
     """From the keyframe before `offset_s`, without decoding what comes earlier."""
     with _opened(path) as container:
-        decoder = Decoder(container, str(path))
+        demuxer = Demuxer(container, str(path))
+        stream, opening = demuxer.stream, demuxer.opening(from_first_frame=True)
+        start = stream.start_time or 0
         if offset_s > _SEEK_MARGIN_S:
-            decoder.seek(offset_s - _SEEK_MARGIN_S)
-        for item in decoder.frames(Clock(), from_first_frame=True):
+            # A stream that cannot seek stays at its start.
+            with suppress(av.FFmpegError):
+                ticks = (offset_s - _SEEK_MARGIN_S) / float(stream.time_base or 1)
+                container.seek(start + round(ticks), stream=stream)
+        playhead, first_s = Playhead(), None
+        player = Player(playhead)
+        coded: Iterator[Coded] = chain([opening], demuxer.packets())
+        for item in chain(chain.from_iterable(map(player.play, coded)), player.drain()):
             if isinstance(item, Frame):
-                item.time_s += decoder.first_offset_s
+                if first_s is None and (stamp := playhead.clock.last_stamp) is not None:
+                    first_s = stamp - item.time_s - start * opening.showing.tick_s
+                item.time_s += first_s or 0
                 yield item
 
 
-def _read(file: VideoFile, clock: Clock) -> Iterator[Frame | Loss]:
+def _read(file: VideoFile, overlap_s: float) -> Iterator[Coded]:
+    name, stated_s = str(file.path), file.duration_s or 0
     try:
         with _opened(file.path) as container:
-            decoder = Decoder(container, str(file.path))
+            demuxer = Demuxer(container, name)
             # An AVI's stamps are those of decoding, which runs ahead of showing.
-            is_avi = container.format.name == "avi"
-            yield from decoder.frames(clock, from_first_frame=is_avi)
+            yield demuxer.opening(container.format.name == "avi", overlap_s)
+            yield from demuxer.packets()
+            stated_packets = demuxer.stream.frames
             # Without a count of frames, a longer sound track looks like lost video.
-            unsure = not decoder.stated_packets and bool(container.streams.audio)
-            cut_off = (
-                not 0 < decoder.stated_packets <= decoder.packets
-                and clock.next_s
-                < (file.duration_s or 0) * (0.9 if unsure else 1) - _SHORTFALL_S
-            )
+            unsure = not stated_packets and bool(container.streams.audio)
+            least_s = stated_s * (0.9 if unsure else 1) - _SHORTFALL_S
+            if 0 < stated_packets <= demuxer.count:
+                least_s = 0
+            yield Closing(name, demuxer.failure, stated_s, least_s, overlap_s)
     except InputError as error:
-        yield Loss(str(error), lasting=False)
-        return
-    if not clock.next_s:
-        yield Loss(f"{file.path}: no frame of it can be decoded")
-    elif cut_off:
-        yield Loss(
-            f"{file.path}: cut off after {clock.next_s:.1f} s "
-            f"of {file.duration_s:.1f} s"
-        )
+        yield Closing(name, Loss(str(error), lasting=False), stated_s, 0, overlap_s)

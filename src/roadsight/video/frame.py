@@ -57,15 +57,21 @@ class VideoFrame(Frame):
     is ever made, and a frame that is never looked at costs nothing."""
 
     def __init__(
-        self, decoded: av.VideoFrame, time_s: float, pixel_aspect: float
+        self,
+        decoded: av.VideoFrame,
+        time_s: float,
+        pixel_aspect: float,
+        quarter_turns: int = 0,
     ) -> None:
+        """`quarter_turns` are the container's, for a frame that states none itself."""
+        self._stated_turns = quarter_turns
         self._decoded = decoded
         self._pixel_aspect = pixel_aspect
         self.time_s = time_s
 
     @cached_property
     def _quarter_turns(self) -> int:
-        return round(self._decoded.rotation / 90) % 4
+        return round(self._decoded.rotation / 90) % 4 or self._stated_turns
 
     @cached_property
     def _size(self) -> tuple[int, int]:

@@ -4,9 +4,8 @@ import hashlib
 import logging
 import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import chain
+from itertools import chain, dropwhile, tee
 from threading import Event
 
 import av
@@ -14,10 +13,11 @@ from av.container import InputContainer
 
 from roadsight.errors import InputError
 from roadsight.passages import Part
-from roadsight.video.clock import Clock
-from roadsight.video.decoding import Decoder
+from roadsight.video.clock import Clock, Timer
+from roadsight.video.decoding import played
 from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame
+from roadsight.video.packets import Closing, Coded, Demuxer, Packet
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ HLS_READ_TIMEOUT_S = 20.0
 """HLS is silent between segments, which last up to 10 s."""
 MAX_LAG_S, HLS_MAX_LAG_S = 1.5, 15.0
 OPEN_TIMEOUT_S = 15.0
+_OFFERED_AGAIN_S = 120.0
 FIRST_ATTEMPTS = 4
 FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 30.0
 _SECRET_IN_PATH = re.compile(
@@ -58,23 +59,67 @@ def redacted(address: str) -> str:
     return f"{scheme}://{_SECRET_IN_PATH.sub('', place)}"
 
 
-@dataclass(frozen=True)
 class Connection:
-    start: datetime | None
-    parts: tuple[Part, ...]
-    duration_s: float | None
-    max_lag_s: float | None
-    _items: Iterator[Frame | Loss]
+    """Begins at a keyframe, and can be read once."""
+
+    def __init__(self, demuxer: Demuxer, after: float | None) -> None:
+        """Packets stamped up to `after` were read before, and are left out."""
+        self._demuxer = demuxer
+        self._opening = demuxer.opening(from_first_frame=True)
+        self._name, stamp = self._opening.showing.name, self._opening.showing.stamp
+
+        def is_early(packet: Packet) -> bool:
+            if after is None or (shown := stamp(packet.pts)) is None:
+                return not packet.is_keyframe
+            return not packet.is_keyframe or 0 <= after - shown < _OFFERED_AGAIN_S
+
+        packets = dropwhile(is_early, demuxer.packets())
+        if (first := next(packets, None)) is None:
+            silent = Loss(f"{self._name}: sent no picture")
+            raise InputError((demuxer.failure or silent).message)
+        self._packets: Iterator[Packet] = chain([first], packets)
+        self.clock = Clock()
+        """Of the packets read so far: close to that of the frames."""
+        self.start: datetime | None = None
+        self.parts: tuple[Part, ...] = ()
+        self.duration_s: float | None = None
+        self.max_lag_s: float | None = None
+
+    def coded(self) -> Iterator[Coded]:
+        timer: Timer[Packet] = Timer(self.clock)
+        stamp = self._opening.showing.stamp
+        yield self._opening
+        for packet in self._packets:
+            ticks = packet.pts if packet.dts is None else packet.dts
+            yield from (each for _, each in timer.push(stamp(ticks), packet))
+        yield from (each for _, each in timer.flush())
+        yield Closing(self._name, self._demuxer.failure)
 
     def frames(self) -> Iterator[Frame | Loss]:
-        return self._items
+        return played(self.coded())
+
+    def as_file(self, duration: int, start: datetime | None) -> None:
+        """A finished video is known by its name, length and first picture: its query
+        may be a signature that changes."""
+        self._packets, ahead = tee(self._packets)
+        first = next(played(chain([self._opening], ahead, [Closing(self._name)])))
+        if isinstance(first, Loss):
+            raise InputError(first.message)
+        self._opening.context.flush_buffers()
+        known_by = f"{self._name} {duration}".encode()
+        known_by += first.thumbnail((64, 64)).tobytes()
+        digest = hashlib.sha256(known_by).hexdigest()[:32]
+        self.start, self.duration_s = start, duration / av.time_base
+        self.parts = (Part(self._name, 0, digest, digest),)
 
 
 class Stream:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, name: str | None = None) -> None:
+        """`name` stands for it in every message."""
         self._address = address
-        self.name = redacted(address)
-        if self.name.partition("://")[0].lower() not in SCHEMES:
+        self.name = redacted(name or address)
+        self._scheme = address.partition("://")[0].lower()
+        if self._scheme not in SCHEMES:
             raise InputError(f"{self.name}: the scheme is none of {', '.join(SCHEMES)}")
         self._hls = ".m3u8" in address.lower()
         self.problem = f"{self.name}: no answer"
@@ -95,29 +140,20 @@ class Stream:
         while not stop.is_set():
             try:
                 with self._open() as container:
-                    decoder, clock = Decoder(container, self.name), Clock()
-                    items = decoder.frames(
-                        clock, from_first_frame=True, after=last_stamp
-                    )
-                    first = next(items, Loss(f"{self.name}: sent no picture"))
-                    if isinstance(first, Loss):
-                        raise InputError(first.message)
+                    connection = Connection(Demuxer(container, self.name), last_stamp)
+                    if container.duration and self._scheme.startswith("http"):
+                        connection.as_file(container.duration, start)
                     connected.set()
-                    items = chain([first], items)
-                    if container.duration and self.name.lower().startswith("http"):
-                        # Not by its query, which may be a signature that changes.
-                        known_by = f"{self.name} {container.duration}".encode()
-                        known_by += first.thumbnail((64, 64)).tobytes()
-                        digest = hashlib.sha256(known_by).hexdigest()[:32]
-                        part = Part(self.name, 0, digest, digest)
-                        duration_s = container.duration / av.time_base
-                        yield Connection(start, (part,), duration_s, None, items)
+                    if connection.parts:
+                        yield connection
                         return
-                    began = max(datetime.now(UTC), free_from)
-                    yield Connection(began, (), None, max_lag_s, items)
+                    connection.start = began = max(datetime.now(UTC), free_from)
+                    connection.max_lag_s = max_lag_s
+                    yield connection
+                    clock = connection.clock
                     free_from = began + timedelta(seconds=clock.next_s)
                     # A playlist offers its last segment again.
-                    last_stamp = decoder.last_stamp if self._hls else None
+                    last_stamp = clock.last_stamp if self._hls else None
                     failures = 0 if clock.next_s > 5 else failures
                 self.problem = f"{self.name}: the stream ended"
             except InputError as error:

@@ -4,7 +4,7 @@ import numpy as np
 
 from roadsight.errors import ModelError
 from roadsight.inference import Model
-from roadsight.inference.stretching import stretched
+from roadsight.inference.stretching import input_size, stretched
 from roadsight.records import Array
 
 OUTPUT = "descriptor"
@@ -19,7 +19,7 @@ class DescriptorNet:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.id = model.id
-        self.width, self.height = _input_size(model)
+        self.width, self.height = input_size(model)
         blank = model(np.zeros((self.height, self.width, 3), np.uint8))
         if OUTPUT not in blank or blank[OUTPUT].ndim != 1:
             raise ModelError(f"{model.id}: it must give a vector named `{OUTPUT}`")
@@ -42,11 +42,6 @@ def unit(vectors: Array) -> Array:
     return scaled
 
 
-def _input_size(model: Model) -> tuple[int, int]:
-    match model.session.input_shape:
-        case (_, int(height), int(width), 3) if model.session.input_dtype == np.uint8:
-            return width, height
-    raise ModelError(
-        f"{model.id}: a descriptor model must take uint8 pictures of one size, "
-        "with the channels last"
-    )
+def shot_weight(quality: float) -> float:
+    """A crop's share in its passage's descriptor."""
+    return quality**3 + 1e-6

@@ -1,0 +1,1 @@
+"""Pictures of known identities, or a store's tracks, in; a descriptor model out."""

@@ -28,7 +28,7 @@ def test_match_in_second_place_has_half_the_precision():
 
 def test_list_row_without_a_path_is_named(tmp_path):
     (tmp_path / "list.csv").write_text("first,a.jpg\n\nsecond\n")
-    with pytest.raises(InputError, match="line 3: expected identity,path"):
+    with pytest.raises(InputError, match="row 3: no path; expected identity,path"):
         read_identities(tmp_path / "list.csv")
 
 

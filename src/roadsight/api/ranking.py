@@ -9,7 +9,13 @@ import cv2
 import numpy as np
 
 from roadsight.errors import InputError, UsageError
-from roadsight.evaluation.reid import Excluder, RankingScores, distances, score_ranking
+from roadsight.evaluation.reid import (
+    Excluder,
+    RankingScores,
+    distances,
+    same_identity,
+    score_ranking,
+)
 from roadsight.evaluation.reid_excluders import ExcluderName, excluder_for
 from roadsight.evaluation.reid_picture import SHOWN_RANKS, Ranked, draw_ranking
 from roadsight.files import PICTURE_SUFFIXES
@@ -59,8 +65,7 @@ class Ranking:
             distances(
                 query.embeddings.vectors, gallery.embeddings.vectors, self.metric
             ),
-            query.pictures.identities,
-            gallery.pictures.identities,
+            same_identity(query.pictures.identities, gallery.pictures.identities),
             self._excluded,
             use_market_ap,
         )

@@ -1,6 +1,5 @@
 """Scores a crop net on labelled crops, as the pipeline runs it."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +9,10 @@ import numpy as np
 from roadsight.attributes import CropNet, describe, is_monochrome
 from roadsight.attributes.description import COARSE_BODY_TYPES
 from roadsight.errors import InputError
-from roadsight.files import PICTURE_SUFFIXES, read_picture, read_text
+from roadsight.evaluation.reid import score_ranking
+from roadsight.files import PICTURE_SUFFIXES, read_picture
 from roadsight.records import Array
+from roadsight.reid.lists import read_list
 
 Labelled = list[tuple[str, Path]]
 
@@ -54,15 +55,8 @@ def read_folders(root: Path) -> Labelled:
 
 def read_identities(path: Path) -> Labelled:
     """A list of `identity,path`, with paths that start from the list's folder."""
-    labelled = []
-    for number, row in enumerate(csv.reader(read_text(path).splitlines()), 1):
-        if len(row) == 1:
-            raise InputError(f"{path}, line {number}: expected identity,path")
-        if row:
-            labelled.append((row[0].strip(), path.parent / row[1].strip()))
-    if not labelled:
-        raise InputError(f"{path}: the list is empty")
-    return labelled
+    pictures = read_list(path)
+    return list(zip(pictures.identities, pictures.located(None), strict=True))
 
 
 def score_attribute(net: CropNet, attribute: str, root: Path) -> AttributeScores:
@@ -108,12 +102,10 @@ def score_descriptor(net: CropNet, query: Path, gallery: Path) -> MatchScores:
 
 def score_matches(cosines: Array, same: Array) -> MatchScores:
     """Both are (queries, gallery). A query with no true match is not ranked."""
-    hits = np.take_along_axis(same, np.argsort(-cosines, axis=1), axis=1)
-    hits = hits[hits.any(axis=1)]
-    precisions = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
+    scores = score_ranking(-cosines, same)
     return MatchScores(
-        float(np.mean((precisions * hits).sum(axis=1) / hits.sum(axis=1))),
-        float(hits[:, 0].mean()),
+        scores.mean_average_precision,
+        scores.top(1),
         tuple(np.percentile(cosines[same], (5, 50, 95)).tolist()),
         tuple(np.percentile(cosines[~same], (5, 50, 95)).tolist()),
     )

@@ -1,6 +1,6 @@
 """Mean average precision and the cumulative matching curve of a ranking by distance."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,22 +65,22 @@ def distances(queries: Array, gallery: Array, metric: Metric) -> Iterator[Array]
 
 
 def score_ranking(
-    rows: Iterator[Array] | Array,
-    sought: Sequence[object] | Array,
-    known: Sequence[object] | Array,
+    rows: Iterable[Array],
+    matches: Iterable[Array],
     excluder: Excluder | None = None,
     market_ap: bool = False,
 ) -> RankingScores:
-    """`rows` are each query's distances to the gallery; `sought` and `known` are the
-    identities of both. Average precision is scikit-learn's, for which pictures at one
+    """`rows` are each query's distances to the gallery, and `matches` the masks of
+    its identity there. Average precision is scikit-learn's, for which pictures at one
     distance share a rank; for the curve they keep the gallery's order."""
-    sought_codes, known_codes = codes(sought, known)
+    gallery_size = 0
     queries, precisions, first_ranks = [], [], []
-    for query, row in enumerate(rows):
+    for query, (row, same) in enumerate(zip(rows, matches, strict=True)):
+        gallery_size = len(row)
         if excluder is not None:
             row = row.copy()
             row[excluder(query)] = np.inf
-        right = np.flatnonzero(known_codes == sought_codes[query])
+        right = np.flatnonzero(same)
         right = right[row[right] < np.inf]
         if not len(right):
             continue
@@ -94,7 +94,7 @@ def score_ranking(
             precisions.append(float((found / shown).mean()))
         queries.append(query)
         first_ranks.append(_rank(row, ordered, right[0]))
-    firsts = np.bincount(np.array(first_ranks, int), minlength=len(known_codes))
+    firsts = np.bincount(np.array(first_ranks, int), minlength=gallery_size)
     return RankingScores(
         np.array(queries, int),
         np.array(precisions),
@@ -102,9 +102,13 @@ def score_ranking(
     )
 
 
-def codes(
-    first: Sequence[object] | Array, second: Sequence[object] | Array
-) -> tuple[Array, Array]:
+def same_identity(sought: Sequence[object], known: Sequence[object]) -> Iterator[Array]:
+    """For each of `sought`, a mask of `known`."""
+    sought_codes, known_codes = codes(sought, known)
+    return (known_codes == code for code in sought_codes)
+
+
+def codes(first: Sequence[object], second: Sequence[object]) -> tuple[Array, Array]:
     """Equal values get equal integers, which compare far faster than text."""
     numbers: dict[object, int] = {}
     one, other = (

@@ -1,20 +1,17 @@
 """Lists of pictures, `identity,path` or `identity,path,group`, as people save them."""
 
-import csv
-import io
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
 from os import cpu_count
 from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
 from roadsight.errors import InputError
-from roadsight.files import PICTURE_SUFFIXES, read_picture, read_text
+from roadsight.files import PICTURE_SUFFIXES, read_picture, read_rows
 from roadsight.records import Array
 
 _HEADINGS = {
@@ -83,8 +80,7 @@ class PictureList:
 
 def read_list(file: Path) -> PictureList:
     """A header may name the columns, in any order. Titles above it are passed by."""
-    rows = _table(file)
-    columns, rows = _columns(rows)
+    columns, rows = _columns(read_rows(file))
     if not rows:
         raise InputError(f"{file}: the list is empty")
     named = columns is not None
@@ -113,27 +109,6 @@ def read_list(file: Path) -> PictureList:
         [posixpath.normpath(path.replace("\\", "/")) for path in values["path"]],
         values.get("group"),
     )
-
-
-def _table(file: Path) -> list[Row]:
-    """The rows that hold anything, split at the mark that splits the most of them."""
-    text = read_text(file)
-
-    def split(mark: str) -> Iterator[Row]:
-        lines = io.StringIO(text, newline=None)
-        reader = csv.reader(lines, delimiter=mark, skipinitialspace=mark != "\t")
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield reader.line_num, cells
-
-    def rows_split(mark: str) -> int:
-        sample = islice(split(mark), _SAMPLED_ROWS)
-        return sum(sum(map(bool, cells)) > 1 for _, cells in sample)
-
-    try:
-        return list(split(max("\t;|,", key=rows_split)))
-    except csv.Error as error:
-        raise InputError(f"{file}: not a list of identity,path ({error})") from error
 
 
 def _columns(rows: list[Row]) -> tuple[dict[str, int] | None, list[Row]]:

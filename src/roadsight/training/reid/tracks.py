@@ -140,7 +140,7 @@ def _held_score(store: Store, held: Sequence[Track], model: Path) -> float:
         np.array([net(_read(store, track.images, place)) for track in held])
         for place in (-1, 0)
     )
-    cameras, numbers = np.array([track.camera for track in held]), range(len(held))
+    cameras, same = np.array([track.camera for track in held]), np.eye(len(held))
     rows = distances(worst, best, "cosine")
-    scores = score_ranking(rows, numbers, numbers, lambda at: cameras != cameras[at])
+    scores = score_ranking(rows, same, lambda at: cameras != cameras[at])
     return scores.mean_average_precision

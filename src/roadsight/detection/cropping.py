@@ -83,8 +83,12 @@ class Cropper:
                 and found.scores[row] >= MIN_SCORE
             )
             if due or link.crops < self._first_crops:
-                crops[row] = self._crop(
-                    frame, found.xyxy[row], found.scores[row], overlaps[row]
+                crops[row] = crop_of(
+                    frame,
+                    found.xyxy[row],
+                    found.scores[row],
+                    overlaps[row],
+                    self._describe,
                 )
                 link.cropped_xyxy, link.cropped_s = found.xyxy[row], frame.time_s
                 link.cropped_overlap = float(overlaps[row])
@@ -110,21 +114,28 @@ class Cropper:
         self._links[:] = [*links.values(), *missed]
         return links
 
-    def _crop(self, frame: Frame, xyxy: Array, score: float, overlap: float) -> Crop:
-        picture = cut(frame, xyxy)
-        for quality in (88, 70, 45, 20, 5):
-            if len(jpeg := encode_jpeg(picture, quality)) < MAX_JPEG_BYTES:
-                break
-        left, top, right, bottom = xyxy.round(1).tolist()
-        return Crop(
-            frame.time_s,
-            (left, top, right, bottom),
-            float(score),
-            jpeg,
-            self._describe(picture),
-            sharpness(picture),
-            float(overlap),
-        )
+
+def crop_of(
+    frame: Frame,
+    xyxy: Array,
+    score: float,
+    overlap: float,
+    describe: Callable[[Array], Array],
+) -> Crop:
+    picture = cut(frame, xyxy)
+    for quality in (88, 70, 45, 20, 5):
+        if len(jpeg := encode_jpeg(picture, quality)) < MAX_JPEG_BYTES:
+            break
+    left, top, right, bottom = xyxy.round(1).tolist()
+    return Crop(
+        frame.time_s,
+        (left, top, right, bottom),
+        float(score),
+        jpeg,
+        describe(picture),
+        sharpness(picture),
+        float(overlap),
+    )
 
 
 def sharpness(picture: Array) -> float:

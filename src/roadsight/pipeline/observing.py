@@ -151,11 +151,8 @@ class Observer:
 
     def _analysed(self, look: Look, stretch: Stretch, paused_s: float) -> AnalysedFrame:
         frame, time_s = look.frame, look.frame.time_s
-        first_crops = self._setup.bestshots.count
         cropper = Cropper(
-            lambda picture: self._models.crop_net(picture).descriptor,
-            first_crops,
-            stretch.links,
+            self._models.descriptor, self._setup.bestshots.count, stretch.links
         )
         crops = cropper.crops(frame, look.found)
         if crops and time_s - stretch.colour_checked_s >= _COLOUR_CHECK_S:

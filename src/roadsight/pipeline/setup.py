@@ -39,7 +39,7 @@ class Setup:
         return replace(
             self,
             recording=replace(self.recording, settings=settings),
-            descriptor_model=models.crop_net.id,
+            descriptor_model=models.descriptor.id,
         )
 
 
@@ -73,8 +73,7 @@ def set_up(
 def settings_of(camera: Camera, site: Site, models: Models) -> dict[str, Any]:
     """All that decides what is stored, but for the drawing, which needs no footage."""
     return {
-        "detector": models.detector.id,
-        "crop_net": models.crop_net.id,
+        **models.ids,
         "site": site.model_dump(mode="json", exclude={"cameras", "models", "timezone"}),
         "camera": camera.model_dump(
             mode="json", include={"ignore", "keep", "stills_fps", "bestshots"}

@@ -20,7 +20,7 @@ from roadsight.pipeline.models import load_models
 from roadsight.pipeline.site import Site, site_from
 from roadsight.pipeline.sources import Input, assign
 from roadsight.report.folder import REPORT_FILE, write_camera_files, write_overview
-from roadsight.store import open_store
+from roadsight.store import Filters, FolderStore, Store, is_postgres, open_store
 from roadsight.video.times import NamePattern, parse_time
 
 
@@ -41,7 +41,8 @@ class CameraResult:
 @dataclass(frozen=True, slots=True)
 class Analysis:
     cameras: tuple[CameraResult, ...]
-    report: Path
+    report: Path | None
+    """A Postgres store has none."""
     elapsed_s: float
     """From when the models were loaded."""
 
@@ -81,6 +82,10 @@ def analyze(
         sources = [sources]
     if duration_s is not None and not duration_s > 0:
         raise UsageError(f"the duration must be above 0 seconds, not {duration_s}")
+    if (mot or video) and is_postgres(out):
+        raise UsageError(
+            "--mot and --video write into a folder store, not into Postgres"
+        )
     site, site_folder = site_from(config)
     chosen = overridden(
         site.models, preset=preset, detector=detector and str(detector), runtime=runtime
@@ -107,36 +112,37 @@ def analyze(
     models = load_models(site.models)
     began, stop = time.perf_counter(), stop or Event()
     with (
-        open_store(os.fspath(out), create=True) as store,
+        open_store(out, create=True) as store,
         tempfile.TemporaryDirectory(prefix="roadsight-") as tapes,
     ):
         options = RunOptions(
             site_folder, replace, duration_s, mot, Path(tapes) if video else None
         )
         runs = run_cameras(inputs, site, models, store, options, stop, on_progress)
-        tallies = write_overview(store)
-        for run in runs:
-            # Ctrl-C is how a stream ends, so that its files are still wanted.
-            halt = Event() if run.stream else stop
-            try:
-                write_camera_files(store, run, mot, video, halt)
-            except RoadsightError as error:
-                run.fail(str(error))
-    return Analysis(
-        tuple(_result(run, tallies) for run in runs),
-        store.folder / REPORT_FILE,
-        time.perf_counter() - began,
-    )
+        write_overview(store)
+        report = None
+        if isinstance(store, FolderStore):
+            report = store.folder / REPORT_FILE
+            store.index()
+            for run in runs:
+                # Ctrl-C is how a stream ends, so that its files are still wanted.
+                halt = Event() if run.stream else stop
+                try:
+                    write_camera_files(store, run, mot, video, halt)
+                except RoadsightError as error:
+                    run.fail(str(error))
+        results = tuple(_result(run, store) for run in runs)
+    return Analysis(results, report, time.perf_counter() - began)
 
 
-def _result(run: CameraRun, tallies: dict[str, tuple[int, int]]) -> CameraResult:
+def _result(run: CameraRun, store: Store) -> CameraResult:
     recordings = {visit.recording.id: visit.recording for visit in run.visits}
-    counts = [tallies.get(recording_id, (0, 0)) for recording_id in recordings]
+    events = store.events(run.camera.id, ["line"], speeds=False)
     return CameraResult(
         run.camera.id,
         tuple(recordings.values()),
-        sum(passages for passages, _ in counts),
-        sum(crossings for _, crossings in counts),
+        store.count(Filters(recordings=list(recordings))) if recordings else 0,
+        sum(len(each.times_s) for key in recordings for each in events.get(key, ())),
         run.frames,
         tuple(run.problems),
         run.finished,

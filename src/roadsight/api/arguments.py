@@ -1,9 +1,12 @@
 """Reads the arguments that several calls share: names, cameras, passages and times."""
 
+import getpass
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from roadsight.errors import InputError, UsageError
@@ -15,6 +18,7 @@ from roadsight.video.times import parse_time
 PathLike = str | os.PathLike[str]
 Values = str | Sequence[str]
 Moment = datetime | float | str
+Found = TypeVar("Found")
 
 
 def of_cameras(
@@ -73,8 +77,23 @@ def known_names(values: Values, known: Sequence[str], kind: str) -> list[str]:
     return names
 
 
+def author_or_login(author: str | None) -> str:
+    if author is None:
+        with suppress(OSError, KeyError):
+            return getpass.getuser()
+    return author or "unknown"
+
+
 def find_passage(store: Store, passage_id: str) -> Passage:
-    found = store.passages_by_id(passage_id.strip().lower(), limit=2)
+    return _only(store.passages_by_id(passage_id.strip().lower(), limit=2), passage_id)
+
+
+def find_id(store: Store, passage_id: str) -> str:
+    """Of a dropped passage too."""
+    return _only(store.ids(passage_id.strip().lower(), limit=2), passage_id)
+
+
+def _only(found: Sequence[Found], passage_id: str) -> Found:
     if len(found) > 1:
         raise UsageError(
             f"several passages begin with {passage_id!r}; give more of the id"

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from threading import Event
@@ -35,7 +34,7 @@ def compare(
 ) -> list[dict[str, Any]]:
     """Rows as `counts --compare --json` prints them. The bins are the manual count's;
     `bin` serves where it has one row and no end."""
-    with open_store(os.fspath(store)) as opened:
+    with open_store(store) as opened:
         found = studies(opened, ("line", "turn"), False, camera or ())
     return compared(read_manual_count(Path(manual)), found, seconds_of(bin))
 
@@ -56,7 +55,7 @@ def clip(
     it did not count are grey. `footage` is a folder that the files have moved to."""
     if Path(out).suffix.lower() != ".mp4":
         raise UsageError(f"{out}: a clip's name ends in .mp4")
-    with open_store(os.fspath(store)) as opened:
+    with open_store(store) as opened:
         recordings = one_camera(opened, camera)
         if Path(out).resolve() in {
             Path(part.path).resolve() for each in recordings for part in each.parts

@@ -1,10 +1,8 @@
 """`correct`: a user's changes to what was counted, each logged and each undoable."""
 
-import getpass
-import os
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -13,6 +11,7 @@ import numpy as np
 from roadsight.api.arguments import (
     Moment,
     PathLike,
+    author_or_login,
     find_passage,
     known_names,
     one_camera,
@@ -33,12 +32,9 @@ class Corrections:
     def __init__(
         self, store: PathLike, author: str | None = None, note: str | None = None
     ) -> None:
-        self._folder = os.fspath(store)
+        self._store = store
         self._note = note
-        self._author = author or "unknown"
-        if author is None:
-            with suppress(OSError, KeyError):
-                self._author = getpass.getuser()
+        self._author = author_or_login(author)
 
     def set_class(self, passage: str, vehicle_class: str) -> int:
         name = _one_class(vehicle_class)
@@ -160,7 +156,7 @@ class Corrections:
             store.undo(number)
 
     def log(self) -> list[dict[str, Any]]:
-        with open_store(self._folder) as store:
+        with open_store(self._store) as store:
             return [each.as_json() for each in store.corrections()]
 
     def _shift(
@@ -182,7 +178,7 @@ class Corrections:
 
     @contextmanager
     def _changing(self) -> Iterator[Store]:
-        with open_store(self._folder) as store:
+        with open_store(self._store) as store:
             yield store
             write_overview(store)
 

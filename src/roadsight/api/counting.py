@@ -1,7 +1,6 @@
 """`counts` and `cameras`: what a store has counted, and when it was looking."""
 
 import math
-import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from roadsight.api.arguments import Moment, PathLike, Values, listed, moment, of_cameras
 from roadsight.errors import UsageError
 from roadsight.passages import Recording, by_camera, iso_time
-from roadsight.store import FolderStore, Store, open_store
+from roadsight.store import Store, open_store
 from roadsight.traffic.bins import Timeline, parse_duration_s, timelines
 from roadsight.traffic.counts import Study
 from roadsight.traffic.coverage import analysed_s
@@ -51,10 +50,8 @@ def counts(
 
 
 @contextmanager
-def recounted(
-    store: PathLike, config: "PathLike | Site | None"
-) -> Iterator[FolderStore]:
-    with open_store(os.fspath(store)) as opened:
+def recounted(store: PathLike, config: "PathLike | Site | None") -> Iterator[Store]:
+    with open_store(store) as opened:
         if config is not None:
             # A site's settings bring in the models' libraries, which are slow.
             from roadsight.api.redrawing import apply_site
@@ -112,7 +109,7 @@ def seconds_of(length: Length) -> float:
 
 def cameras(store: PathLike, camera: Values = ()) -> list[dict[str, Any]]:
     """Each camera with its span of footage, the share of it analysed, and its gaps."""
-    with open_store(os.fspath(store)) as opened:
+    with open_store(store) as opened:
         recordings = of_cameras(opened.recordings(), listed(camera))
     return [_described(name, each) for name, each in by_camera(recordings).items()]
 

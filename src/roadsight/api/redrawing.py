@@ -1,7 +1,6 @@
 """New lines, zones and movements for footage that is already analysed."""
 
 import logging
-import os
 from itertools import islice
 from pathlib import PurePath
 
@@ -12,7 +11,7 @@ from roadsight.errors import InputError, UsageError
 from roadsight.pipeline.recount import recount
 from roadsight.pipeline.site import Site, site_from
 from roadsight.report.folder import write_overview
-from roadsight.store import Filters, FolderStore, open_store
+from roadsight.store import Filters, Store, open_store
 from roadsight.traffic.drawing import Drawing
 from roadsight.traffic.proposal import proposed
 
@@ -22,7 +21,7 @@ MOST_PATHS = 20_000
 """A proposal looks at the first so many."""
 
 
-def apply_site(store: FolderStore, config: PathLike | Site) -> None:
+def apply_site(store: Store, config: PathLike | Site) -> None:
     """A stored camera takes the drawing of the site's camera that has its id, or its
     source's name. A lone camera takes that of a lone one."""
     site, _ = site_from(config)
@@ -50,7 +49,7 @@ def apply_site(store: FolderStore, config: PathLike | Site) -> None:
 
 def propose(store: PathLike, camera: str | None = None) -> str:
     """A site.yaml with the movements that the camera's vehicles made, to edit."""
-    with open_store(os.fspath(store)) as opened:
+    with open_store(store) as opened:
         recording = one_camera(opened, camera)[-1]
         passages = opened.passages(Filters(cameras=[recording.camera]))
         moving = (each.path for each in passages if each.moved and len(each.path))

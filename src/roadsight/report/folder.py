@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from threading import Event
 
 from roadsight.passages import Passage
@@ -10,7 +11,7 @@ from roadsight.report.output import mot_path, video_path
 from roadsight.report.page import Report
 from roadsight.report.tables import write_passages, write_tracks
 from roadsight.report.video import Stopped, Stretch, write_video
-from roadsight.store import FolderStore
+from roadsight.store import FolderStore, Store
 from roadsight.video.frame import Frame
 
 log = logging.getLogger(__name__)
@@ -19,30 +20,28 @@ REPORT_FILE = "report.html"
 PASSAGES_FILE = "passages.jsonl"
 
 
-def write_overview(store: FolderStore) -> dict[str, tuple[int, int]]:
-    """Returns the number of passages and of crossings, by recording."""
+def write_overview(store: Store) -> None:
+    """A Postgres store has no such files."""
+    if not isinstance(store, FolderStore):
+        return
     report = Report(store)
-    tallies: dict[str, tuple[int, int]] = {}
 
     def reported() -> Iterator[Passage]:
         for passage in store.passages():
             report.add(passage)
-            passages, crossings = tallies.get(passage.recording, (0, 0))
-            tallies[passage.recording] = (
-                passages + 1,
-                crossings + len(passage.crossings),
-            )
             yield passage
 
     write_passages(store.folder / PASSAGES_FILE, reported())
     report.write(store.folder / REPORT_FILE)
-    return tallies
 
 
-def remove_camera_files(store: FolderStore, camera: str) -> None:
+def remove_camera_files(store: FolderStore, camera: str) -> list[Path]:
     """They show other passages than are stored, and maybe what is to be blanked."""
-    for path in (mot_path(store.folder, camera), video_path(store.folder, camera)):
+    paths = mot_path(store.folder, camera), video_path(store.folder, camera)
+    found = [path for path in paths if path.exists()]
+    for path in found:
         path.unlink(missing_ok=True)
+    return found
 
 
 def write_camera_files(

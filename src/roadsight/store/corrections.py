@@ -125,8 +125,7 @@ def _apply(sql: Sql, recording_id: str, passage_id: str | None) -> None:
 
 def _set_start(sql: Sql, recording: int, start_s: float | None) -> None:
     sql.run("UPDATE recordings SET start_epoch_s = ? WHERE key = ?", start_s, recording)
-    query = "SELECT key FROM passages WHERE recording = ?"
-    for keys in pages(column(sql, query, recording)):
+    for keys in pages(passage_rows.keys_in(sql, recording)):
         changes.unlink_minutes(sql, keys)
         sql.run(
             "UPDATE passages SET revision = revision + CAST(final AS INTEGER), "

@@ -49,9 +49,14 @@ def add(
     }
     keys = list(found)
     _count(sql, keys, -1)
+    query = (
+        "DELETE FROM descriptors WHERE model = ? AND passage IN ? "
+        "RETURNING passage, main"
+    )
+    was_main = {key for key, is_main in sql.rows(query, model, keys) if is_main}
     if main:
         sql.run("UPDATE descriptors SET main = FALSE WHERE main AND passage IN ?", keys)
-    _write(sql, [(key, model, main, vector) for key, vector in found.items()])
+    _write(sql, [(key, model, main or key in was_main, found[key]) for key in keys])
     _count(sql, keys, 1)
     changes.touch(sql, keys)
 
@@ -81,12 +86,11 @@ def counts(sql: Sql, main_only: bool) -> dict[tuple[str, str], int]:
 
 
 def _write(sql: Sql, described: Sequence[Described]) -> None:
-    sql.many(
-        "INSERT INTO descriptors (passage, model, main, vector) VALUES (?, ?, ?, ?) "
-        "ON CONFLICT (passage, model) DO UPDATE "
-        "SET vector = excluded.vector, main = descriptors.main OR excluded.main",
-        [(*place, sql.packed(vector)) for *place, vector in described],
-    )
+    rows = [
+        {"passage": key, "model": model, "main": main, "vector": sql.packed(vector)}
+        for key, model, main, vector in described
+    ]
+    sql.insert("descriptors", rows)
 
 
 def _count(sql: Sql, keys: list[int], sign: int) -> None:

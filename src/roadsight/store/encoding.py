@@ -47,6 +47,8 @@ def recording_from(row: Any) -> Recording:
         size=(row.width, row.height),
         given_start=row.given_start and datetime.fromisoformat(row.given_start),
         corrected=bool(row.corrected),
+        held=bool(row.held),
+        expired_to_s=row.expired_to_s,
     )
 
 

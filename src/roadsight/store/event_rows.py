@@ -19,7 +19,7 @@ from roadsight.store.sql import Sql, column, pages
 
 _HOUR_S = 3600
 _EVENT = np.dtype([("passage", "<i8"), ("time_ms", "<i8"), ("speed_tenths", "<i4")])
-_UNKNOWN_SPEED = -1
+_UNKNOWN_SPEED = _NO_PASSAGE = -1
 
 
 class Counted(NamedTuple):
@@ -40,7 +40,15 @@ def update(
     sql: Sql, recording: int, gone: Mapping[int, float], counted: Iterable[Counted]
 ) -> None:
     """Removes the events of `gone`, which has first sights by key, and adds others."""
-    added = _packed(sql, counted)
+    _merge(sql, recording, gone, _packed(sql, counted))
+
+
+def _merge(
+    sql: Sql,
+    recording: int,
+    gone: Mapping[int, float],
+    added: Mapping[tuple[int, int], Array],
+) -> None:
     cleared = {int(time_s // _HOUR_S) for time_s in gone.values()}
     stored = {
         (row.hour, row.series): np.frombuffer(row.content, _EVENT)
@@ -107,7 +115,29 @@ def read(
     return found
 
 
-def series_keys(sql: Sql, names: Collection[str]) -> dict[str, int]:
+def unowned(sql: Sql, recording: int, keys: list[int]) -> dict[tuple[int, str], Array]:
+    """The events of passages other than these, by hour and name of series."""
+    owners, found = np.array(keys, np.int64), {}
+    for hour, name, content in sql.rows(
+        "SELECT hour, name, content FROM events "
+        "JOIN series ON series.key = events.series WHERE recording = ?",
+        recording,
+    ):
+        events = np.frombuffer(content, _EVENT)
+        if len(events := events[~np.isin(events["passage"], owners)]):
+            events["passage"] = _NO_PASSAGE
+            found[hour, name] = events
+    return found
+
+
+def adopt(sql: Sql, recording: int, events: Mapping[tuple[int, str], Array]) -> None:
+    """What `unowned` gave in another store."""
+    keys = _series_keys(sql, {name for _, name in events})
+    added = {(hour, keys[name]): each for (hour, name), each in events.items()}
+    _merge(sql, recording, {}, added)
+
+
+def _series_keys(sql: Sql, names: Collection[str]) -> dict[str, int]:
     query = "SELECT name, key FROM series WHERE name IN ?"
     keys = dict(sql.rows(query, list(names)))
     for name in set(names) - keys.keys():
@@ -127,7 +157,7 @@ def _packed(sql: Sql, counted: Iterable[Counted]) -> dict[tuple[int, int], Array
                 (key, round(time_s * 1000), tenths)
             )
     names = {group: json.dumps([*group[1], group[2]]) for group in groups}
-    keys = series_keys(sql, set(names.values()))
+    keys = _series_keys(sql, set(names.values()))
     return {
         (group[0], keys[names[group]]): np.array(events, _EVENT)
         for group, events in groups.items()

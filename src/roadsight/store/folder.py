@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from roadsight.errors import StoreError
 from roadsight.records import Array
+from roadsight.store import folder_search
 from roadsight.store.filters import Filters, selection_of
 from roadsight.store.pictures import PICTURES, FolderPictures
+from roadsight.store.search_cache import SearchCache
 from roadsight.store.sql_store import SqlStore
 from roadsight.store.sqlite import SqliteDatabase
 
@@ -25,21 +25,24 @@ class FolderStore(SqlStore):
         except OSError as error:
             raise StoreError(f"{folder}: {error.strerror}") from error
         database = SqliteDatabase(folder / DATABASE_FILE, create)
-        super().__init__(database, FolderPictures(folder))
+        super().__init__(str(folder), database, FolderPictures(folder))
+        self._cache = SearchCache(database, folder / "search")
+
+    def index(self) -> None:
+        self._cache.forget()
+        for model in self.descriptor_models():
+            self._cache.segments(model)
 
     def _nearest(
         self, descriptor: Array, model: str, filters: Filters, limit: int, exact: bool
     ) -> dict[int, float]:
+        chain = self._cache.segments(model)
         with self.database.transaction() as sql:
-            where, parameters = selection_of(sql, filters).where()
-            rows = sql.rows(
-                "SELECT key, vector FROM passages JOIN descriptors ON passage = key "
-                f"WHERE model = ? AND {where}",
-                model,
-                *parameters,
+            selection = selection_of(sql, filters)
+            return folder_search.nearest(
+                sql, chain, descriptor, model, selection, limit
             )
-            if not rows:
-                return {}
-            cosines = sql.unpacked([row.vector for row in rows]) @ descriptor
-        best = np.argsort(-cosines, kind="stable")[:limit]
-        return {rows[index].key: float(cosines[index]) for index in best}
+
+    def _sweep(self) -> None:
+        self._cache.forget()
+        super()._sweep()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from roadsight.reid.links import Link
-from roadsight.store.sql import Sql, column, insert
+from roadsight.store.sql import Sql, column
 
 _FAR = 2**40
 """In minutes from 1970: beyond any date."""
@@ -34,7 +34,7 @@ def replace(sql: Sql, first: int, last: int, links: Sequence[Link]) -> None:
     ids = [each for link in links for each in (link.earlier, link.later)]
     erased = set(column(sql, "SELECT id FROM tombstones WHERE id IN ?", ids))
     kept = [link for link in links if erased.isdisjoint((link.earlier, link.later))]
-    insert(sql, "links", [asdict(link) for link in kept])
+    sql.insert("links", [asdict(link) for link in kept])
 
 
 def read(sql: Sql, first: int | None, last: int | None) -> list[Link]:
@@ -43,6 +43,11 @@ def read(sql: Sql, first: int | None, last: int | None) -> list[Link]:
         "ORDER BY minute, later, earlier"
     )
     return [Link(*row) for row in sql.rows(query, *_bounds(first, last))]
+
+
+def naming(sql: Sql, passage_ids: list[str]) -> list[Link]:
+    query = "SELECT * FROM links WHERE earlier IN ? OR later IN ? ORDER BY minute"
+    return [Link(*row) for row in sql.rows(query, passage_ids, passage_ids)]
 
 
 def _bounds(first: int | None, last: int | None) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from roadsight.records import Array
 from roadsight.store import changes, descriptor_rows, encoding, event_rows
 from roadsight.store.event_rows import Counted
 from roadsight.store.filters import ATTRIBUTE_COLUMNS
-from roadsight.store.sql import Sql, insert
+from roadsight.store.sql import Sql, column
 
 
 def write(
@@ -40,8 +40,8 @@ def write(
         {"key": key, "recording": recording, "change": change} | _columns(each, start_s)
         for change, (key, each) in zip(numbers, keyed.items(), strict=True)
     ]
-    insert(sql, "passages", rows)
-    insert(sql, "holds", [hold._asdict() for hold in holds])
+    sql.insert("passages", rows)
+    sql.insert("holds", [hold._asdict() for hold in holds])
     _insert_dependants(sql, keyed)
     counted = [
         Counted(key, each.vehicle_class, each.first_seen_s, each.measures)
@@ -57,6 +57,17 @@ def delete(sql: Sql, keys: list[int]) -> None:
     """Their events stay."""
     descriptor_rows.delete(sql, keys)
     sql.run("DELETE FROM passages WHERE key IN ?", keys)
+
+
+def keys_in(sql: Sql, recording: int) -> list[int]:
+    query = "SELECT key FROM passages WHERE recording = ? ORDER BY first_seen_s"
+    return column(sql, query, recording)
+
+
+def images(sql: Sql, keys: list[int]) -> set[str]:
+    query = "SELECT bestshots FROM details WHERE passage IN ?"
+    texts = column(sql, query, keys) if keys else []
+    return {image for text in texts for image in encoding.images_in(text)}
 
 
 def read(sql: Sql, keys: Sequence[int]) -> dict[int, Passage]:
@@ -158,6 +169,6 @@ def _insert_dependants(sql: Sql, passages: Mapping[int, Passage]) -> None:
             if name not in ATTRIBUTE_COLUMNS
         ]
         described += descriptor_rows.of_passage(key, passage)
-    insert(sql, "details", details)
-    insert(sql, "own_attributes", own)
+    sql.insert("details", details)
+    sql.insert("own_attributes", own)
     descriptor_rows.insert(sql, described)

@@ -14,6 +14,8 @@ PICTURES = "bestshots"
 class Pictures(Protocol):
     """Failures are StoreErrors. Removing what is not there is none."""
 
+    place: str
+
     def put(self, jpegs: Mapping[str, bytes]) -> None: ...
 
     def get(self, image: str) -> bytes: ...
@@ -37,6 +39,7 @@ def checked(image: str) -> str:
 class FolderPictures:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self.place = str(folder)
 
     def put(self, jpegs: Mapping[str, bytes]) -> None:
         for image, jpeg in jpegs.items():

@@ -10,6 +10,7 @@ from roadsight.passages import Measures, Passage, Recording, Span
 from roadsight.records import Array
 from roadsight.reid.links import Link
 from roadsight.store.filters import Filters
+from roadsight.store.retention import Mark, Retention
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +90,9 @@ class RecordingWriter(Protocol):
 class Store(Protocol):
     """May be used from many threads."""
 
+    name: str
+    """Its folder, or its address with no login."""
+
     def begin(
         self, recording: Recording, replaces: Collection[str], *, resume: bool = False
     ) -> RecordingWriter:
@@ -101,10 +105,15 @@ class Store(Protocol):
     def passages_by_id(self, beginning: str, limit: int) -> list[Passage]:
         """Those whose id is, or begins with, `beginning`."""
 
+    def ids(self, beginning: str, limit: int) -> list[str]:
+        """Likewise, but of dropped passages too."""
+
     def passages(
         self, filters: Filters | None = None, limit: int | None = None
     ) -> Iterator[Passage]:
         """By first sight. Undated ones come last, by camera and recording."""
+
+    def count(self, filters: Filters) -> int: ...
 
     def nearest(
         self,
@@ -181,6 +190,32 @@ class Store(Protocol):
         self, first: int | None = None, last: int | None = None
     ) -> Iterator[Link]:
         """By minute."""
+
+    def links_of(self, passage_ids: Collection[str]) -> list[Link]:
+        """Those that begin or end at any of them."""
+
+    def retention(self) -> Retention: ...
+
+    def set_retention(self, days: Retention) -> None: ...
+
+    def expire(self, now: datetime, *, dry_run: bool = False) -> dict[str, int]:
+        """Deletes what is past its retention and not held. Returns how many `passages`
+        went, and how many others lost their `descriptors` or `pictures`."""
+
+    def hold(self, mark: Mark) -> None: ...
+
+    def release(self, passage_id: str) -> None: ...
+
+    def holds(self) -> list[Mark]: ...
+
+    def erase(self, mark: Mark) -> list[str]:
+        """Deletes a passage that is not held, and never takes its id again. Returns the
+        cameras that had it."""
+
+    def tombstones(self) -> list[Mark]: ...
+
+    def index(self) -> None:
+        """Makes later searches quick. It may take minutes, while others go on."""
 
     def picture(self, image: str) -> bytes:
         """The JPEG of a bestshot or a still."""

@@ -3,30 +3,31 @@
 import json
 
 from roadsight.passages import Recording
-from roadsight.store import changes, encoding, event_rows
+from roadsight.store import changes, encoding, event_rows, passage_rows
 from roadsight.store.event_rows import Counted
 from roadsight.store.protocol import Measure
-from roadsight.store.sql import Sql, column, pages
+from roadsight.store.sql import Sql, pages
 
 _PAGE = 1000
 """Paths measured at once: their arrays then stay in the processor's cache."""
 
 
 def remeasure(sql: Sql, recording: Recording, measure: Measure) -> None:
-    for recording_key in column(
-        sql,
-        "UPDATE recordings SET timezone = ?, drawing = ?, coverage = ? "
-        "WHERE id = ? AND shown RETURNING key",
-        recording.timezone,
-        json.dumps(recording.drawing),
-        encoding.spans_text(recording.coverage),
-        recording.id,
-    ):
-        query = "SELECT key FROM passages WHERE recording = ? ORDER BY first_seen_s"
-        for page in pages(column(sql, query, recording_key), _PAGE):
-            _remeasure_page(sql, recording_key, list(page), recording, measure)
-            # The drawing holds the camera's location, on which links depend.
-            changes.unlink_minutes(sql, page)
+    query = "SELECT key, drawing FROM recordings WHERE id = ? AND shown"
+    for key, drawing in sql.rows(query, recording.id):
+        sql.run(
+            "UPDATE recordings SET timezone = ?, drawing = ?, coverage = ? "
+            "WHERE key = ?",
+            recording.timezone,
+            json.dumps(recording.drawing),
+            encoding.spans_text(recording.coverage),
+            key,
+        )
+        moved = json.loads(drawing).get("location") != recording.drawing.get("location")
+        for page in pages(passage_rows.keys_in(sql, key), _PAGE):
+            _remeasure_page(sql, key, list(page), recording, measure)
+            if moved:
+                changes.unlink_minutes(sql, page)
 
 
 def _remeasure_page(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol, TypeVar
 
+from roadsight.errors import StoreError
 from roadsight.records import Array
 
 PAGE = 2000
@@ -26,6 +27,9 @@ class Sql(Protocol):
         """Returns the number of rows changed."""
 
     def many(self, query: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def insert(self, table: str, rows: Sequence[dict[str, Any]]) -> None:
+        """All the rows have the same names in the same order."""
 
     def packed(self, descriptor: Array) -> object:
         """As a parameter."""
@@ -48,12 +52,25 @@ def column(sql: Sql, query: str, *parameters: object) -> list[Any]:
     return [row[0] for row in sql.rows(query, *parameters)]
 
 
-def insert(sql: Sql, table: str, rows: Sequence[dict[str, Any]]) -> None:
-    """All the rows have the same names in the same order."""
-    if rows:
-        names, marks = ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
-        query = f"INSERT INTO {table} ({names}) VALUES ({marks})"
-        sql.many(query, [tuple(row.values()) for row in rows])
+def setting(sql: Sql, name: str) -> str | None:
+    found = column(sql, "SELECT value FROM settings WHERE name = ?", name)
+    return str(found[0]) if found else None
+
+
+def set_setting(sql: Sql, name: str, value: str) -> None:
+    sql.run(
+        "INSERT INTO settings VALUES (?, ?) "
+        "ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        name,
+        value,
+    )
+
+
+def newer_format(store: object, found: int, known: int) -> StoreError:
+    return StoreError(
+        f"{store}: written by a newer roadsight (format {found}; this one reads up to "
+        f"{known}); upgrade roadsight to open it"
+    )
 
 
 def pages(items: Sequence[Item], size: int = PAGE) -> Iterator[Sequence[Item]]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Self
 
 from roadsight.events import Events
@@ -18,10 +19,12 @@ from roadsight.store import (
     link_rows,
     passage_rows,
     recounting,
+    retention,
 )
 from roadsight.store.filters import Filters, selection_of
 from roadsight.store.pictures import Pictures, checked
 from roadsight.store.protocol import Changes, Correction, Match, Measure
+from roadsight.store.retention import Mark, Retention
 from roadsight.store.sql import Database, column, pages
 from roadsight.store.writer import Writer
 
@@ -35,8 +38,8 @@ _ALL = 2**62
 class SqlStore(ABC):
     """The protocol, `Store`, says what each method does."""
 
-    def __init__(self, database: Database, pictures: Pictures) -> None:
-        self.database, self.pictures = database, pictures
+    def __init__(self, name: str, database: Database, pictures: Pictures) -> None:
+        self.name, self.database, self.pictures = name, database, pictures
 
     def begin(
         self, recording: Recording, replaces: Collection[str], *, resume: bool = False
@@ -46,7 +49,8 @@ class SqlStore(ABC):
     def recordings(self, camera: str | None = None) -> list[Recording]:
         with self.database.transaction() as sql:
             found = sql.rows(
-                f"SELECT *, {corrections.STANDS_ON_RECORDING} AS corrected "
+                f"SELECT *, {corrections.STANDS_ON_RECORDING} AS corrected, "
+                f"{retention.HELD_IN_RECORDING} AS held "
                 "FROM recordings WHERE shown AND camera = coalesce(?, camera) "
                 "ORDER BY camera, start_epoch_s NULLS LAST, key",
                 camera,
@@ -56,6 +60,11 @@ class SqlStore(ABC):
     def passages_by_id(self, beginning: str, limit: int) -> list[Passage]:
         query = f"{_KEYS} AND NOT dropped AND passages.id BETWEEN ? AND ? LIMIT ?"
         return list(self._found(query, beginning, f"{beginning}~", limit))
+
+    def ids(self, beginning: str, limit: int) -> list[str]:
+        query = "SELECT DISTINCT id FROM passages WHERE id BETWEEN ? AND ? LIMIT ?"
+        with self.database.transaction() as sql:
+            return column(sql, query, beginning, f"{beginning}~", limit)
 
     def passages(
         self, filters: Filters | None = None, limit: int | None = None
@@ -68,6 +77,12 @@ class SqlStore(ABC):
             *parameters,
             _ALL if limit is None else min(limit, _ALL),
         )
+
+    def count(self, filters: Filters) -> int:
+        with self.database.transaction() as sql:
+            where, parameters = selection_of(sql, filters).where()
+            query = f"SELECT count(*) FROM passages WHERE {where}"
+            return int(column(sql, query, *parameters)[0])
 
     def nearest(
         self,
@@ -174,6 +189,49 @@ class SqlStore(ABC):
         with self.database.transaction() as sql:
             return iter(link_rows.read(sql, first, last))
 
+    def links_of(self, passage_ids: Collection[str]) -> list[Link]:
+        with self.database.transaction() as sql:
+            return link_rows.naming(sql, list(passage_ids))
+
+    def retention(self) -> Retention:
+        with self.database.transaction() as sql:
+            return retention.read(sql)
+
+    def set_retention(self, days: Retention) -> None:
+        with self.database.transaction(write=True) as sql:
+            retention.write(sql, days)
+
+    def expire(self, now: datetime, *, dry_run: bool = False) -> dict[str, int]:
+        lost = retention.expire(self.database, now, dry_run)
+        if not dry_run:
+            self._sweep()
+        return lost
+
+    def hold(self, mark: Mark) -> None:
+        with self.database.transaction(write=True) as sql:
+            retention.hold(sql, mark)
+
+    def release(self, passage_id: str) -> None:
+        with self.database.transaction(write=True) as sql:
+            retention.release(sql, passage_id)
+
+    def holds(self) -> list[Mark]:
+        with self.database.transaction() as sql:
+            return retention.holds(sql)
+
+    def erase(self, mark: Mark) -> list[str]:
+        with self.database.transaction(write=True) as sql:
+            cameras = retention.erase(sql, mark)
+        self._sweep()
+        return cameras
+
+    def tombstones(self) -> list[Mark]:
+        with self.database.transaction() as sql:
+            return retention.tombstones(sql)
+
+    @abstractmethod
+    def index(self) -> None: ...
+
     def picture(self, image: str) -> bytes:
         return self.pictures.get(checked(image))
 
@@ -191,6 +249,10 @@ class SqlStore(ABC):
         self, descriptor: Array, model: str, filters: Filters, limit: int, exact: bool
     ) -> dict[int, float]:
         """Cosines by key, the greatest first."""
+
+    def _sweep(self) -> None:
+        """Removes what is left of deleted passages outside their rows."""
+        retention.remove_doomed(self.database, self.pictures)
 
     def _found(self, query: str, *parameters: object) -> Iterator[Passage]:
         """Takes the keys now, and reads their passages page by page."""

@@ -17,6 +17,7 @@ import numpy as np
 from roadsight.errors import StoreError
 from roadsight.records import Array
 from roadsight.store import event_rows
+from roadsight.store.sql import newer_format
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"road")
@@ -43,6 +44,12 @@ class SqliteSql:
 
     def many(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         self._connection.executemany(query, rows)
+
+    def insert(self, table: str, rows: Sequence[dict[str, Any]]) -> None:
+        if rows:
+            names, marks = ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+            query = f"INSERT INTO {table} ({names}) VALUES ({marks})"
+            self.many(query, (tuple(row.values()) for row in rows))
 
     def packed(self, descriptor: Array) -> bytes:
         return descriptor.astype(_VECTOR).tobytes()
@@ -92,7 +99,7 @@ class SqliteDatabase:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeError) as error:
             raise StoreError(f"{self._path}: {error}") from error
 
     def _version(self, sql: SqliteSql, create: bool) -> int:
@@ -102,10 +109,7 @@ class SqliteDatabase:
             raise StoreError(f"{self._path}: not a roadsight store")
         version: int = sql.rows("PRAGMA user_version")[0][0]
         if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{self._path}: written by a newer roadsight (format {version}; this "
-                f"one reads up to {FORMAT_VERSION}); upgrade roadsight to open it"
-            )
+            raise newer_format(self._path, version, FORMAT_VERSION)
         return version
 
     def _upgrade(self, create: bool) -> None:

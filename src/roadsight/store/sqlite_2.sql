@@ -76,6 +76,8 @@ CREATE TABLE tombstones (
     note TEXT
 );
 
+CREATE TABLE doomed_pictures (image TEXT PRIMARY KEY);
+
 CREATE TABLE minutes (
     minute INTEGER PRIMARY KEY,
     version INTEGER NOT NULL,

@@ -44,8 +44,8 @@ class Writer:
         self._remove_pictures(spare)
         if not keys:
             raise self._taken_over()
-        self._key: int = keys[0]
-        self._prefix = prefix_of(recording.id, self._key)
+        self.key: int = keys[0]
+        self._prefix = prefix_of(recording.id, self.key)
 
     def save(
         self, recording: Recording, passages: Sequence[Passage], still: bytes | None
@@ -61,36 +61,36 @@ class Writer:
         with self._database.transaction(write=True) as sql:
             self._update(sql, recording, still_image)
             due, before = self._due(sql, named)
-            passage_rows.write(sql, self._key, due, before)
-        images = {
-            name: encoding.images_in(row.bestshots) for name, row in before.items()
-        }
-        spare = set(jpegs).union(*images.values())
-        images |= {each.id: {f"{one.image}" for one in each.bestshots} for each in due}
-        self._pictures.remove(spare.difference(*images.values()))
+            keys = [row.key for row in before.values()]
+            earlier = passage_rows.images(sql, keys)
+            keys += passage_rows.write(sql, self.key, due, before)
+            spare = set[str]()
+            if earlier or len(due) < len(named):
+                spare = (earlier | jpegs.keys()) - passage_rows.images(sql, keys)
+        self._pictures.remove(spare)
 
     def commit(self) -> None:
         with self._database.transaction(write=True) as sql:
             query = "SELECT shown FROM recordings WHERE key = ?"
-            if not (shown := column(sql, query, self._key)):
+            if not (shown := column(sql, query, self.key)):
                 raise self._taken_over()
             if shown[0]:
                 return
             removed = _remove(sql, "shown AND id IN ?", self._replaces)
             corrections.mark_replaced(sql, [each.id for each in removed])
-            sql.run("UPDATE recordings SET shown = TRUE WHERE key = ?", self._key)
-            for keys in pages(_passages_of(sql, self._key)):
+            sql.run("UPDATE recordings SET shown = TRUE WHERE key = ?", self.key)
+            for keys in pages(passage_rows.keys_in(sql, self.key)):
                 changes.touch(sql, keys)
         self._remove_pictures(removed)
 
     def discard(self) -> None:
         with self._database.transaction(write=True) as sql:
-            removed = _remove(sql, "key = ?", self._key)
+            removed = _remove(sql, "key = ?", self.key)
         self._remove_pictures(removed)
 
     def _update(self, sql: Sql, recording: Recording, still: object) -> None:
         query = "SELECT complete, coverage FROM recordings WHERE key = ?"
-        if not (found := sql.rows(query, self._key)):
+        if not (found := sql.rows(query, self.key)):
             raise self._taken_over()
         if self._resumed:
             [(complete, coverage)] = found
@@ -106,7 +106,7 @@ class Writer:
             json.dumps(recording.losses),
             *recording.size,
             still or None,
-            self._key,
+            self.key,
         )
 
     def _due(
@@ -116,17 +116,16 @@ class Writer:
         if not (ids := [each.id for each in passages]):
             return [], {}
         found = sql.rows(
-            "SELECT id, key, revision, first_seen_s, recording, "
-            "(SELECT bestshots FROM details WHERE passage = key) AS bestshots "
+            "SELECT id, key, revision, first_seen_s, recording "
             "FROM passages WHERE id IN ?",
             ids,
         )
-        before = {row.id: row for row in found if row.recording == self._key}
+        before = {row.id: row for row in found if row.recording == self.key}
         query = (
             "SELECT id FROM tombstones WHERE id IN ? "
             "UNION SELECT id FROM removals WHERE id IN ? AND recording = ?"
         )
-        gone = set(column(sql, query, ids, ids, self._key))
+        gone = set(column(sql, query, ids, ids, self.key))
         return [
             each
             for each in passages
@@ -177,13 +176,10 @@ def _insert(sql: Sql, recording: Recording, shown: bool) -> list[int]:
 def _remove(sql: Sql, where: str, parameter: object) -> list[Any]:
     found = sql.rows(f"SELECT key, id, shown FROM recordings WHERE {where}", parameter)
     for recording in found:
-        for keys in pages(_passages_of(sql, recording.key) if recording.shown else []):
+        for keys in pages(
+            passage_rows.keys_in(sql, recording.key) if recording.shown else []
+        ):
             changes.note_removal(sql, keys)
         sql.run("DELETE FROM recordings WHERE key = ?", recording.key)
         changes.taken(sql, 1, "purge")
     return found
-
-
-def _passages_of(sql: Sql, recording: int) -> list[int]:
-    query = "SELECT key FROM passages WHERE recording = ? ORDER BY first_seen_s"
-    return column(sql, query, recording)

@@ -1,14 +1,15 @@
 """Keeps account of which stretches of a recording were really analysed."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from roadsight.passages import GapReason, Span
 
 
+@dataclass(slots=True)
 class GapLog:
-    def __init__(self) -> None:
-        self.gaps: list[Span] = []
+    gaps: list[Span] = field(default_factory=list)
 
     def add(self, start_s: float, end_s: float, reason: GapReason) -> None:
         """Joins a recent gap of the same reason that it touches."""

@@ -1,5 +1,7 @@
 """A track's timed boxes, in a bounded space however long the vehicle stays."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from roadsight.records import Array
@@ -14,29 +16,29 @@ MIN_MOVEMENT = 0.5
 AT_EDGE = 0.01
 
 
+@dataclass(slots=True)
 class PathLog:
     """Of a run of boxes that stand in one place, it keeps the first and the last."""
 
-    def __init__(self) -> None:
-        self._rows: list[Row] = []
-        self._tolerance = _FIRST_TOLERANCE
+    kept: list[Row] = field(default_factory=list)
+    tolerance: float = _FIRST_TOLERANCE
 
     def add(self, row: Row) -> None:
         self._append(row)
-        while len(self._rows) > MAX_ROWS:
-            self._tolerance *= 1.5
-            rows, self._rows = self._rows, []
+        while len(self.kept) > MAX_ROWS:
+            self.tolerance *= 1.5
+            rows, self.kept = self.kept, []
             for each in rows:
                 self._append(each)
 
     def rows(self) -> Array:
         """With boxes as precise as a store keeps them, so that a recount agrees."""
-        rows = np.array(self._rows)
+        rows = np.array(self.kept)
         rows[:, 1:] = rows[:, 1:].astype(np.float32)
         return rows
 
     def _append(self, row: Row) -> None:
-        rows = self._rows
+        rows = self.kept
         if (
             len(rows) >= 2
             and self._near(rows[-2], rows[-1])
@@ -47,8 +49,8 @@ class PathLog:
             rows.append(row)
 
     def _near(self, anchor: Row, row: Row) -> bool:
-        across = self._tolerance * (anchor[3] - anchor[1])
-        down = self._tolerance * (anchor[4] - anchor[2])
+        across = self.tolerance * (anchor[3] - anchor[1])
+        down = self.tolerance * (anchor[4] - anchor[2])
         return all(
             abs(row[edge] - anchor[edge]) <= reach
             for edge, reach in zip((1, 2, 3, 4), (across, down) * 2, strict=True)

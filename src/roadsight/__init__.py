@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from roadsight.api.correcting import Corrections
     from roadsight.api.counting import cameras, counts
     from roadsight.api.exporting import export
+    from roadsight.api.keeping import Keeping, import_store
     from roadsight.api.pictures import VehicleFinder
     from roadsight.api.redrawing import propose
     from roadsight.api.searching import SearchResult, search
@@ -33,6 +34,7 @@ __all__ = [
     "Corrections",
     "Filters",
     "InputError",
+    "Keeping",
     "ModelError",
     "Passage",
     "Recording",
@@ -48,6 +50,7 @@ __all__ = [
     "compare",
     "counts",
     "export",
+    "import_store",
     "open_store",
     "propose",
     "search",
@@ -63,6 +66,8 @@ _HOMES = {
     "cameras": "api.counting",
     "counts": "api.counting",
     "export": "api.exporting",
+    "Keeping": "api.keeping",
+    "import_store": "api.keeping",
     "propose": "api.redrawing",
     "VehicleFinder": "api.pictures",
     "SearchResult": "api.searching",

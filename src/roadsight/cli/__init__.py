@@ -18,6 +18,7 @@ from roadsight.cli import (
     inspecting,
     journeys,
     keypoints,
+    models,
     pictures,
     reid,
     robustness,
@@ -50,7 +51,6 @@ for command in (
     pictures.evaluate,
     demo.demo,
     demo.simulate,
-    pictures.models,
 ):
     app.command()(command)
 for commands in (inspecting, journeys, robustness):
@@ -58,6 +58,7 @@ for commands in (inspecting, journeys, robustness):
 for commands in (train_attributes, train_wheels):
     train.app.add_typer(commands.app)
 app.add_typer(correct.app, name="correct")
+app.add_typer(models.app, name="models")
 app.add_typer(stores.app, name="store")
 app.add_typer(reid.app, name="reid")
 app.add_typer(keypoints.app, name="keypoints")
@@ -77,9 +78,13 @@ def _root(
 
 
 def main() -> None:
+    run_app(app, "roadsight")
+
+
+def run_app(commands: typer.Typer, name: str) -> None:
     set_up_terminal()
     try:
-        status = app(prog_name="roadsight", standalone_mode=False)
+        status = commands(prog_name=name, standalone_mode=False)
         sys.stdout.flush()
     except RoadsightError as error:
         complain(str(error))

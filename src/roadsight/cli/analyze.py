@@ -134,4 +134,5 @@ def print_analysis(analysis: "roadsight.Analysis", as_json: bool) -> None:
     elif any(each.recordings for each in analysis.cameras):
         columns = ("camera", "passages", "crossings", "footage_s", "analysed_s")
         print_table(columns, ([row[name] for name in columns] for row in rows))
-        print(f"Report: {analysis.report}")
+        if analysis.report:
+            print(f"Report: {analysis.report}")

@@ -98,27 +98,3 @@ def evaluate(
             for name, each in score_folders(labels, tracks, step).items()
         ]
     print_rows(rows, as_json)
-
-
-def models(preset: Preset = None, as_json: Json = False) -> None:
-    """List a preset's models and their cards, fetching any that are missing."""
-    from roadsight.detection.detr import DETR
-    from roadsight.inference import bundled
-
-    rows = [
-        {
-            "job": job,
-            "file": str(bundled(f"{name}.onnx")),
-            "card": str(bundled(f"{name}.md")),
-        }
-        for job, name in (("vehicles", "detector"), ("attributes", "crops"))
-    ]
-    if preset == "accurate":
-        rows.append(
-            {
-                "job": "vehicles",
-                "file": str(DETR.fetch()),
-                "card": str(bundled("detr.md")),
-            }
-        )
-    print_rows(rows, as_json)

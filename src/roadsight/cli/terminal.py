@@ -15,8 +15,14 @@ import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Store = Annotated[
-    str, typer.Option("--store", metavar="STORE", help="What analyze made.")
+    str,
+    typer.Option(
+        "--store",
+        metavar="STORE",
+        help="A folder that analyze made, or a postgresql:// address.",
+    ),
 ]
+_PASSWORD = re.compile(r"(:/+[^/\s:@]*:(?=\S*@)|password=)(?:\S*(?=@)|\S+)")
 _TIME_HELP = "A time in the site's zone, or seconds into the footage."
 Since = Annotated[
     str | None, typer.Option("--since", "--from", metavar="TIME", help=_TIME_HELP)
@@ -46,7 +52,7 @@ def printable(text: object) -> str:
 
 
 def say(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(printable(_PASSWORD.sub(r"\1***", text)), file=sys.stderr, flush=True)
 
 
 def complain(problem: str) -> None:

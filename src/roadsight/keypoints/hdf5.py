@@ -104,9 +104,9 @@ def write_hdf5(
     with h5py.File(path, "w") as file:
         group = file.create_group(_KEY)
 
-        def add(name: str, content: Array, **notes: str) -> None:
+        def add(name: str, content: Array, /, **notes: str) -> None:
             attributes = group.create_dataset(name, data=content).attrs
-            attributes.update({key: np.bytes_(note) for key, note in notes.items()})
+            attributes.update({key: _note(note) for key, note in notes.items()})
             attributes["transposed"] = np.uint8(1)
 
         def encoded(words: Sequence[str]) -> Array:
@@ -127,4 +127,9 @@ def write_hdf5(
         else:
             add("axis1", encoded(rows), kind="string")
         add("block0_values", values)
-        group.attrs.update({key: np.bytes_(note) for key, note in notes.items()})
+        group.attrs.update({key: _note(note) for key, note in notes.items()})
+
+
+def _note(text: str) -> Array:
+    """Of a fixed length and marked as UTF-8, or PyTables would not read it as text."""
+    return np.array(text.encode(), h5py.string_dtype(length=len(text.encode())))

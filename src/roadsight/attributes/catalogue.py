@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, RootModel
+from pydantic import BeforeValidator, Field, RootModel, model_validator
 
 from roadsight.attributes.cross_checks import CrossCheck
 from roadsight.errors import UsageError
@@ -28,7 +28,12 @@ def _by_class(models: object) -> object:
 class _File(
     RootModel[dict[Name, Annotated[dict[_Class, _Models], BeforeValidator(_by_class)]]]
 ):
-    pass
+    @model_validator(mode="before")
+    @classmethod
+    def _is_a_mapping(cls, makes: object) -> object:
+        if not isinstance(makes, dict):
+            raise ValueError("expected each make with its models: `Ford: [Focus, Ka]`")
+        return makes
 
 
 @dataclass(frozen=True, slots=True)

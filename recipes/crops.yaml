@@ -1,21 +1,23 @@
-# The bundled crop net: a descriptor, a colour and a body type from one crop.
+# The bundled crop net: a descriptor, the attributes and a quality from one crop.
 #
 #     roadsight train attributes recipes/crops.yaml --out DIR
 #
 # Paths start from this file. src/roadsight/models/crops.md says where each set comes
 # from, and docs/attributes.md explains every key. In short:
 #   share       how often a set is drawn, relative to the others
-#   taught      how many of its vehicles the teacher gives a colour and a finer body type
+#   taught      how many of its vehicles the teacher labels
 #   body_types  what its labels mean; the teacher chooses within `a|b`
 #   aspect      the true shape of pictures that were published stretched square
 
 sets:
-  # The only real vehicles seen by two cameras, so they get a large share.
+  # The only real vehicles seen by two cameras, so they get a large share. Every fifth is
+  # left for calibrating match probabilities.
   - path: ../datasets/reid/train.csv
     layout: identities
-    share: 19
-    taught: 110
-    held_out: 0.14
+    skip: '[05]_cam'
+    share: 6
+    taught: &all 100000
+    held_out: 0
     body_types:
       car: car|pickup|van|minibus
       truck: truck|pickup
@@ -23,16 +25,15 @@ sets:
   # Crops whose folders are named by body type.
   - path: ../datasets/body_type
     layout: folders
-    share: 15
-    taught: 450
+    share: 17
+    taught: *all
     fill: 0.85
 
   # Trucks from the side.
   - path: ../datasets/axles/images
     layout: folders
-    share: 1
-    taught: 50
-    max_vehicles: 200
+    share: 2
+    taught: *all
     fill: 0.9
     body_types:
       images: truck
@@ -40,8 +41,14 @@ sets:
   # Sharp photos from the kerb, where the teacher is at its best.
   - path: ../datasets/nepal
     share: 15
-    taught: 1400
+    taught: *all
     min_size_px: 56
+    max_vehicles: 8000
+    services:
+      taxi: taxi
+      ambulance: ambulance
+      police_vehicle: police
+      school_bus: school_bus
     body_types:
       car: car|pickup
       taxi: sedan|hatchback
@@ -59,8 +66,9 @@ sets:
   # City cameras.
   - path: ../datasets/vietnam
     share: 17
-    taught: 1300
-    max_vehicles: 7000
+    taught: *all
+    max_vehicles: 12000
+    services: {fire_engine: fire}
     aspect: 1.6
     has_nights: true
     body_types:
@@ -74,7 +82,7 @@ sets:
   # Consecutive frames of a motorway camera: one vehicle near and far.
   - path: ../datasets/toll
     share: 10
-    taught: 500
+    taught: *all
     aspect: 1.33
     has_nights: true
     frames: '(.+)_mp4-(\d+)_'
@@ -96,19 +104,19 @@ sets:
   - path: ../datasets/topview
     skip: &unseen_cameras '/(test\d*|4|10)_mp4'
     share: 6
-    taught: 450
+    taught: *all
     aspect: 1.7
   - path: ../datasets/topview
     only: *unseen_cameras
     held_out: 1
-    taught: 130
+    taught: *all
     aspect: 1.7
 
   # Close photos, with many strong colours.
   - path: ../datasets/street
-    share: 6
-    taught: 550
-    min_size_px: 110
+    share: 8
+    taught: *all
+    min_size_px: 70
     aspect: 1.1
     body_types:
       car: car|pickup|van
@@ -118,8 +126,8 @@ sets:
 
   - path: ../datasets/mixed
     share: 4
-    taught: 250
-    max_vehicles: 2000
+    taught: *all
+    max_vehicles: 4000
     aspect: 1.5
     body_types:
       car: car|pickup|van
@@ -131,7 +139,7 @@ sets:
   - path: ../datasets/motorway
     skip: ^train/
     share: 3
-    taught: 170
+    taught: *all
     has_nights: true
     body_types:
       car: car|pickup|van
@@ -140,16 +148,17 @@ sets:
   - path: ../datasets/mauritius
     skip: ^train/
     share: 1
-    taught: 120
+    taught: *all
     aspect: 1.7
     has_nights: true
 
   # Small, blurred and often at night.
   - path: ../datasets/new_york
     share: 4
-    taught: 200
+    taught: *all
     min_size_px: 26
-    max_vehicles: 2500
+    max_vehicles: 4000
+    services: {police: police}
     has_nights: true
     body_types:
       car: car|pickup|van
@@ -157,22 +166,34 @@ sets:
       truck: truck|pickup|van
       ups: rigid_truck|van
 
+# Model-labelled crops of the sets above. The teacher is fitted to them.
+examples:
+  path: crop-labels.csv
+  root: ../datasets
+  share: 7
+teacher_side_px: 224
+
 # Rendered as the run starts, from seeds that no demo or test uses.
 simulated:
-  vehicles: 1400
-  share: 11
+  vehicles: 4000
+  share: 13
 
-pairs_in_batch: 48
+# Sized for a GPU.
+pairs_in_batch: 160
+plain_rate: 0.25
 schedule:
-  steps: 3600
+  steps: 12000
+  backbone_learning_rate: 0.0015
+  weight_decay: 0.05
+  average_decay: 0.998
+  workers: 6
 
 # Last steps with less change of light and blur, which tells silver from white.
 finish:
   plain_rate: 0.6
-  simulated_share: 24
   schedule:
-    steps: 1200
-    learning_rate: 0.0012
-    backbone_learning_rate: 0.0004
+    steps: 1500
+    learning_rate: 0.0005
+    backbone_learning_rate: 0.0002
     warm_up_steps: 30
-    average_decay: 0.99
+    workers: 6

@@ -7,13 +7,18 @@ pytest.importorskip("torch")
 from roadsight.attributes import CropNet
 from roadsight.errors import InputError, UsageError
 from roadsight.inference import load_model
-from roadsight.records import BODY_TYPES, COLOURS
-from roadsight.training.crops import teacher, train, train_crop_net
+from roadsight.records import BODY_TYPES, COLOURS, VIEWPOINTS
+from roadsight.simulation import Pose
+from roadsight.training.crops import train, train_crop_net
 from roadsight.training.crops.batches import Batches
+from roadsight.training.crops.calibration import best_scale
+from roadsight.training.crops.examples import read_examples
 from roadsight.training.crops.paint import Paint, main_paint, repainted
+from roadsight.training.crops.probe import fit_probe
 from roadsight.training.crops.reading import read_vehicles
-from roadsight.training.crops.recipe import VehicleSet
-from roadsight.training.crops.simulated import simulated_vehicles
+from roadsight.training.crops.recipe import Examples, VehicleSet
+from roadsight.training.crops.simulated import simulated_vehicles, viewpoint
+from roadsight.training.crops.teacher import Teacher
 from roadsight.training.crops.vehicles import View
 
 PAINTS = {"red": (30, 30, 200), "blue": (200, 70, 20)}
@@ -33,7 +38,7 @@ class ColourMeter:
     """Stands in for SigLIP, and calls red paint green: a label that the net can only
     have from this run."""
 
-    def __init__(self, name, cache):
+    def __init__(self, *_):
         pass
 
     def embed_pictures(self, pictures):
@@ -105,15 +110,15 @@ def test_colour_is_taught_as_unsure_at_night(folder, gain, sure):
     vehicles = [
         each for each in read_vehicles(source, random) if each.allowed_types.any()
     ]
-    vehicles = teacher.taught(vehicles, 3, ColourMeter("", folder), random)
-    colours = Batches([(1, vehicles)], pairs=8, seed=0)(0)["colours"]
+    vehicles = Teacher(ColourMeter(), []).taught(vehicles, 3, random)
+    colours = Batches([(1, vehicles)], pairs=8, seed=0)(0)["taught_colour"]
     assert bool(colours.max() > 0.5) == sure
 
 
 def test_simulated_vehicles_have_exact_labels_and_several_views():
     vehicles = simulated_vehicles(40, np.random.default_rng(0))
     assert len(vehicles) == 40
-    assert all(each.colour.max() == each.body_type.max() == 1 for each in vehicles)
+    assert all(each.taught["colour"].max() == 1 for each in vehicles)
     assert np.median([len(each.views) for each in vehicles]) >= 3
 
 
@@ -122,10 +127,13 @@ def test_teacher_chooses_only_among_the_types_that_the_label_allows(folder):
         path=folder / "crops", layout="folders", body_types={"van": "van|minibus"}
     )
     random = np.random.default_rng(0)
-    vehicles = teacher.taught(
-        read_vehicles(source, random), 16, ColourMeter("", folder), random
+    vehicles = Teacher(ColourMeter(), []).taught(
+        read_vehicles(source, random), 16, random
     )
-    chosen = {tuple(np.compress(each.body_type > 0, BODY_TYPES)) for each in vehicles}
+    chosen = {
+        tuple(np.compress(each.taught["body_type"] > 0, BODY_TYPES))
+        for each in vehicles
+    }
     assert chosen == {("bus",), ("van", "minibus")}
 
 
@@ -152,3 +160,53 @@ def test_bad_recipe_is_refused_with_its_reason(folder, entry, error, reason):
     (folder / "bad.yaml").write_text(f"sets: [{{{entry}}}]\nstart_from: bundled")
     with pytest.raises(error, match=reason):
         train_crop_net(folder / "bad.yaml", folder / "out")
+
+
+@pytest.mark.parametrize(
+    ("camera", "name"),
+    [
+        ((0, 30, 5), "front"),
+        ((20, 20, 5), "front_side"),
+        ((-30, 0, 5), "side"),
+        ((20, -20, 5), "rear_side"),
+        ((0, -30, 5), "rear"),
+        ((1, 1, 20), "above"),
+    ],
+)
+def test_viewpoint_of_a_vehicle_that_heads_north(camera, name):
+    chances = viewpoint(Pose(0, 0, np.pi / 2), camera)
+    assert chances.sum() == pytest.approx(1)
+    assert chances[VIEWPOINTS.index(name)] > 0.95
+
+
+def test_probe_learns_what_the_words_get_wrong():
+    random = np.random.default_rng(0)
+    labels = np.eye(3, dtype=bool)[random.integers(3, size=120)]
+    pictures = labels + random.normal(0, 0.1, labels.shape)
+    by_words = random.normal(0, 3, labels.shape)
+    probe = fit_probe(pictures[:80], by_words[:80], labels[:80])
+    answers = probe(pictures[80:], by_words[80:]).argmax(axis=1)
+    assert answers.tolist() == labels[80:].argmax(axis=1).tolist()
+
+
+def test_calibration_halves_logits_that_are_twice_too_sure():
+    random = np.random.default_rng(0)
+    logits = random.normal(0, 2, (4000, 4))
+    drawn = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
+    scale = best_scale(2 * logits, np.eye(4, dtype=bool)[drawn])
+    assert scale == pytest.approx(0.5, abs=0.03)
+
+
+def test_pictures_of_test_rows_are_taught_by_no_set(folder):
+    (folder / "labels.csv").write_text(
+        "picture,left,top,right,bottom,part,body_type,colour,service,viewpoint\n"
+        "crops/bus/10.png,0,0,1,1,test,bus,red,none,side\n"
+        "crops/van/10.png,0,0,1,1,train,van|minibus,,police,side\n"
+    )
+    random = np.random.default_rng(0)
+    plan = Examples(path=folder / "labels.csv", root=folder, held_out=0)
+    examples = read_examples(plan, [], random)
+    [example] = examples.training
+    assert [example.allowed(name).sum() for name in ("body_type", "colour")] == [2, 13]
+    source = VehicleSet(path=folder / "crops", layout="folders")
+    assert len(read_vehicles(source, random, examples.kept_out)) == 15

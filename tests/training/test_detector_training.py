@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,13 +10,18 @@ from roadsight import VehicleFinder, boxes
 from roadsight.detection.detr import DETR, DetrDetector
 from roadsight.detection.heatmap import decode
 from roadsight.detection.labels import LabelledPicture
+from roadsight.errors import ModelError
 from roadsight.inference import bundled, load_model
 from roadsight.simulation import Renderer, scripted, write_stills
+from roadsight.training.detector.echoes import mirrored
+from roadsight.training.detector.large_teacher import relabelled
 from roadsight.training.detector.loss import targets
 from roadsight.training.detector.net import HeatmapNet
+from roadsight.training.detector.recipe import PictureSet
 from roadsight.training.detector.teacher import DETR_MEANINGS, merged
 from roadsight.training.export import load_weights
 from roadsight.training.loop import Schedule, fit
+from roadsight.training.weather import weathered
 from roadsight.video.frame import StillFrame
 
 
@@ -113,3 +119,54 @@ def test_net_for_export_gives_the_same_outputs():
     torch.testing.assert_close(
         net.for_export()(picture), net(picture), atol=1e-3, rtol=1e-3
     )
+
+
+def test_cab_and_trailers_become_one_subject():
+    bare = LabelledPicture(None, np.zeros((0, 4)), np.zeros((0, 6), bool))
+    trailer, cab = [0.1, 0.3, 0.6, 0.8, 0.9, 3], [0.59, 0.35, 0.8, 0.81, 0.9, 3]
+    far_car = [0.78, 0.5, 0.9, 0.6, 0.9, 0]
+    taught = merged(
+        bare, np.array([trailer, cab, far_car]), 0.5, DETR_MEANINGS, "truck"
+    )
+    assert taught.xyxy.tolist() == [[0.1, 0.3, 0.8, 0.81], far_car[:4]]
+
+
+def test_mirrored_batch_has_the_targets_of_the_mirrored_boxes():
+    def batch(xyxy):
+        maps = targets(np.array([xyxy]), np.eye(6, dtype=bool)[:1], 64, 128)
+        return {key: torch.from_numpy(each)[None] for key, each in maps.items()}
+
+    torch.testing.assert_close(
+        mirrored(batch([10, 9, 61, 50])), batch([67, 9, 118, 50])
+    )
+
+
+def test_weather_keeps_a_pictures_shape_and_type():
+    random = np.random.default_rng(0)
+    picture, xyxy = np.full((64, 96, 3), 120, np.uint8), np.array([[0, 0, 96, 64.0]])
+    shown = [weathered(picture.copy(), xyxy, random) for _ in range(200)]
+    assert {(each.shape, each.dtype.name) for each in shown} == {((64, 96, 3), "uint8")}
+    assert 40 < sum((each != picture).any() for each in shown) < 90
+
+
+def test_large_teacher_finds_the_vehicles_that_labels_left_out(tmp_path):
+    write_stills(tmp_path, 3, width=512, height=288)
+    source = PictureSet(path=tmp_path, widths=(512, 900))
+    net = HeatmapNet(pretrained=False).eval()
+    load_weights(net, bundled("detector.safetensors"))
+    truth = source.read()
+    bare = [
+        replace(each, xyxy=each.xyxy[:0], classes=each.classes[:0]) for each in truth
+    ]
+    overlaps = [
+        boxes.iou(true.xyxy, found.xyxy).max(axis=1, initial=0)[
+            boxes.areas(true.xyxy) > 0.004
+        ]
+        for true, found in zip(truth, relabelled(net, source, bare, 0), strict=True)
+    ]
+    assert np.median(np.concatenate(overlaps)) > 0.7
+
+
+def test_weights_of_another_net_are_refused_by_name():
+    with pytest.raises(ModelError, match=r"crops\.safetensors: not the weights"):
+        load_weights(HeatmapNet(pretrained=False), bundled("crops.safetensors"))

@@ -34,7 +34,7 @@ class HeatmapDetector:
         found = Detections(
             found.xyxy / np.tile(scale, 2), found.scores, found.class_ids
         )
-        return suppress(within(found, frame.width, frame.height), 0.5, merge_iou=0.6)
+        return distinct(found, frame.width, frame.height)
 
     def net_input(self, frame: Frame) -> tuple[Array, Array]:
         """The picture for the net, and its scale across and down."""
@@ -51,6 +51,11 @@ class HeatmapDetector:
                 picture, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BLANK
             )
         return picture, size / sides
+
+
+def distinct(found: Detections, width: int, height: int) -> Detections:
+    """One box for each vehicle, inside the frame."""
+    return suppress(within(found, width, height), 0.5, merge_iou=0.6)
 
 
 def decode(

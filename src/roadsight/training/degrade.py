@@ -1,6 +1,7 @@
 """Makes clean pictures look as road cameras see them."""
 
 import string
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -86,7 +87,25 @@ def draw_clutter(picture: Array, random: Generator) -> None:
             top = (x + across - 30, y - 8 * down)
             cv2.line(picture, (x, y), top, [colour[0]] * 3, int(random.integers(1, 6)))
         else:
-            glow = np.zeros((height // 4, width // 4, 3), np.uint8)
-            cv2.circle(glow, (x // 4, y // 4), down // 10 + 1, (200, 240, 255), -1)
-            blurred = cv2.GaussianBlur(glow, (0, 0), down / 16 + 0.5)
-            cv2.add(picture, cv2.resize(blurred, (width, height)), picture)
+            add_glare(picture, (x, y), down / 2.5 + 4)
+
+
+def add_glare(
+    picture: Array,
+    centre: Sequence[float] | Array,
+    radius_px: float,
+    bgr: Sequence[float] = (200, 240, 255),
+    stretch: float = 1,
+) -> None:
+    """A lamp's bloom; with `stretch`, its streak on a wet road."""
+    reach = 2.5 * radius_px * np.array([1, stretch])
+    size = picture.shape[1::-1]
+    left, top = (np.array(centre) - reach).clip(0, size).astype(int)
+    right, bottom = (np.array(centre) + reach).clip(0, size).astype(int)
+    if right > left and bottom > top:
+        across = np.exp(-(((np.arange(left, right) - centre[0]) / radius_px) ** 2))
+        down = (np.arange(top, bottom) - centre[1]) / radius_px / stretch
+        bloom = np.outer(1.5 * np.exp(-(down**2)), across).astype(np.float32)
+        glow = cv2.merge([cv2.convertScaleAbs(bloom, alpha=each) for each in bgr])
+        lit = picture[top:bottom, left:right]
+        lit[:] = cv2.add(lit, glow)

@@ -10,9 +10,11 @@ from pathlib import Path
 import onnx
 import torch
 from onnxruntime import quantization
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from roadsight.errors import ModelError
 from roadsight.records import Array
 from roadsight.training.backbone import _FullPrecision
 
@@ -106,4 +108,7 @@ def save_weights(net: nn.Module, path: Path) -> None:
 
 
 def load_weights(net: nn.Module, path: Path) -> None:
-    net.load_state_dict(load_file(path))
+    try:
+        net.load_state_dict(load_file(path))
+    except (RuntimeError, SafetensorError) as error:
+        raise ModelError(f"{path}: not the weights of this kind of net") from error

@@ -55,7 +55,7 @@ def fit(
     start with `backbone` learn at the backbone's rate.
     """
     _keep_freed_memory()
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     net.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     for layer in net.modules():
         if isinstance(layer, nn.BatchNorm2d) and not layer.weight.requires_grad:
@@ -76,22 +76,29 @@ def fit(
             part.load_state_dict(saved[name])
         log.info("Resuming at step %d of %d", first_step, schedule.steps)
 
-    recent: dict[str, list[float]] = defaultdict(list)
+    recent: dict[str, list[Tensor]] = defaultdict(list)
     saved_at = time.monotonic()
-    for step, batch in enumerate(
-        _batches(make_batch, first_step, schedule), first_step
-    ):
+    batches = made_ahead(
+        make_batch, range(first_step, schedule.steps), schedule.workers
+    )
+    for step, batch in enumerate(batches, first_step):
         for group, peak in zip(optimiser.param_groups, peak_rates, strict=True):
             group["lr"] = peak * schedule.rate_factor(step)
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16(device)):
-            terms = losses(net, {key: value.to(device) for key, value in batch.items()})
+            terms = losses(
+                net,
+                {
+                    key: value.to(device, non_blocking=True)
+                    for key, value in batch.items()
+                },
+            )
         optimiser.zero_grad()
         torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(net.parameters(), 10, foreach=True)
         optimiser.step()
         averaged.update_parameters(net)
         for name, term in terms.items():
-            recent[name].append(term.item())
+            recent[name].append(term.detach())
         if (
             time.monotonic() - saved_at > CHECKPOINT_EVERY_S
             or step + 1 == schedule.steps
@@ -108,6 +115,10 @@ def fit(
     net.cpu().eval()
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 class _Steps(Dataset[Batch]):
     def __init__(self, make_batch: Callable[[int], Batch]) -> None:
         self._make_batch = make_batch
@@ -116,12 +127,15 @@ class _Steps(Dataset[Batch]):
         return self._make_batch(step)
 
 
-def _batches(
-    make_batch: Callable[[int], Batch], first_step: int, schedule: Schedule
+def made_ahead(
+    make_batch: Callable[[int], Batch], steps: range, workers: int
 ) -> Iterator[Batch]:
-    steps = range(first_step, schedule.steps)
     yield from DataLoader(
-        _Steps(make_batch), batch_size=None, sampler=steps, num_workers=schedule.workers
+        _Steps(make_batch),
+        batch_size=None,
+        sampler=steps,
+        num_workers=workers,
+        pin_memory=torch.cuda.is_available(),
     )
 
 

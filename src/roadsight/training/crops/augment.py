@@ -7,7 +7,7 @@ from numpy.random import Generator
 from roadsight.records import Array
 from roadsight.training.crops.net import SIDE_PX
 from roadsight.training.crops.vehicles import USUAL_MARGIN, View
-from roadsight.training.degrade import degraded
+from roadsight.training.degrade import add_glare, degraded
 
 _SMALLEST_PX = 18
 _LAMPS_BGR = ((0.62, 0.88, 1.1), (0.8, 0.92, 1.08), (1.12, 1.0, 0.85), (0.85, 1.0, 0.9))
@@ -21,7 +21,7 @@ def framed(view: View, random: Generator) -> tuple[Array, Array]:
     margins = margin + random.normal(0, 0.035, 4)
     if random.random() < 0.12:
         # The edge of the frame cuts it off.
-        margins[random.integers(4)] = -random.uniform(0.1, 0.35)
+        margins[random.integers(4)] = -random.uniform(0.1, 0.5)
     sides = np.tile(view.xyxy[2:] - view.xyxy[:2], 2)
     window = view.xyxy + margins * sides * [-1, -1, 1, 1]
     window = window.clip(0, np.tile(view.picture.shape[1::-1], 2))
@@ -50,7 +50,7 @@ def among_others(picture: Array, xyxy: Array, other: View, random: Generator) ->
         behind = cv2.resize(other.picture, (SIDE_PX, SIDE_PX))
         return cv2.blendLinear(picture, behind, weight, 1 - weight)
     if draw < 0.47:
-        width, height = (random.uniform(0.2, 0.5, 2) * SIDE_PX).astype(int).tolist()
+        width, height = (random.uniform(0.2, 0.7, 2) * SIDE_PX).astype(int).tolist()
         left = (SIDE_PX - width) * int(random.integers(2))
         nearer = cv2.resize(other.crop(0), (width, 2 * height))
         picture[-height:, left : left + width] = nearer[:height]
@@ -78,4 +78,6 @@ def filmed(picture: Array, size_px: float, lamp: Array, random: Generator) -> Ar
     if random.random() < 0.2:
         blurred = cv2.GaussianBlur(picture, (0, 0), max(1, SIDE_PX / size_px))
         picture = cv2.addWeighted(picture, 1.8, blurred, -0.8, 0)
+    if random.random() < 0.06:
+        add_glare(picture, random.integers(0, SIDE_PX, 2), random.uniform(8, 40))
     return degraded(picture, random, max_shrink=SIDE_PX / _SMALLEST_PX)

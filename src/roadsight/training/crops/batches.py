@@ -1,5 +1,6 @@
 """Batches of pairs: two views of each vehicle, among others that look like it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,10 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from roadsight.records import BODY_TYPES, COLOURS, Array
+from roadsight.attributes.crop_net import VALUES
+from roadsight.records import COLOURS, Array
 from roadsight.training.crops import augment
+from roadsight.training.crops.net import MEANING_SIZE
 from roadsight.training.crops.paint import (
     PAINTS,
     Paint,
@@ -28,6 +31,7 @@ _GREY_RATE = 0.04
 _TAUGHT_WEIGHT = 4
 _TRUST_AT_NIGHT = 0.4
 """The teacher takes the colour of lamps for that of paint."""
+_UNSURE = {name: np.full(len(each), 1 / len(each)) for name, each in VALUES.items()}
 _REPAINTABLE = ("red", "orange", "yellow", "green", "blue")
 
 
@@ -91,10 +95,12 @@ def _pool(vehicles: Sequence[Vehicle], first_identity: int) -> _Pool:
         allowed, axis=0, return_inverse=True, return_counts=True
     )
     weights = counts[labels] ** -0.25 * [
-        (1 if vehicle.colour is None else _TAUGHT_WEIGHT)
-        * (2 if len(vehicle.views) > 1 else 1)
+        (_TAUGHT_WEIGHT if vehicle.taught else 1) * (2 if len(vehicle.views) > 1 else 1)
         for vehicle in vehicles
     ]
+    colours = [_sure_value(vehicle, "colour") for vehicle in vehicles]
+    alike = Counter(colours) + Counter({None: len(vehicles) // 4})
+    weights *= [alike[colour] ** -0.3 for colour in colours]
     if all(len(vehicle.views) > 1 for vehicle in vehicles):
         # Real pairs are scarce: each counts the same.
         weights = np.ones(len(vehicles))
@@ -116,13 +122,15 @@ def _pair(
     vehicle: Vehicle, other: Vehicle, plain_rate: float, random: Generator
 ) -> list[dict[str, Array]]:
     """Targets that are all zero are unknown."""
-    body_type, colour = _targets(vehicle)
+    taught = _targets(vehicle)
+    meaning = np.zeros(MEANING_SIZE) if vehicle.meaning is None else vehicle.meaning
     old_paint = _repaintable(vehicle) if random.random() < _REPAINT_RATE else None
     if old_paint:
         name = str(random.choice(list(PAINTS)))
         new_paint = random_paint(name, random)
-        colour = np.array([each == name for each in COLOURS])
-    grey = random.random() < _GREY_RATE
+        taught["colour"] = np.array(COLOURS) == name
+    if grey := random.random() < _GREY_RATE:
+        taught["colour"] = np.zeros(len(COLOURS))
     lamp = augment.random_lamp(random)
     examples = []
     for index in np.resize(random.permutation(len(vehicle.views)), 2):
@@ -136,38 +144,44 @@ def _pair(
             picture = augment.filmed(picture, view.size_px, lamp, random)
         if grey:
             picture = cv2.merge([cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)] * 3)
+        targets = {f"taught_{name}": each for name, each in taught.items()}
+        if view.viewpoint is not None:
+            targets["taught_viewpoint"] = view.viewpoint
+        targets["meanings"] = meaning * (not grey and not old_paint)
         examples.append(
-            {
-                "pictures": picture,
-                "allowed_types": vehicle.allowed_types,
-                "body_types": body_type.astype(np.float32),
-                "colours": colour.astype(np.float32) * (not grey),
-            }
+            {"pictures": picture, "allowed_types": vehicle.allowed_types}
+            | {key: each.astype(np.float32) for key, each in targets.items()}
         )
     return examples
 
 
-def _targets(vehicle: Vehicle) -> tuple[Array, Array]:
-    any_colour = np.full(len(COLOURS), 1 / len(COLOURS))
+def _targets(vehicle: Vehicle) -> dict[str, Array]:
     if not vehicle.allowed_types.any():
         # Background teaches the net to be unsure where there is no vehicle.
-        return np.full(len(BODY_TYPES), 1 / len(BODY_TYPES)), any_colour
-    colour = vehicle.colour
+        return dict(_UNSURE)
+    taught = {name: 0 * each for name, each in _UNSURE.items()} | {
+        name: label for name, label in vehicle.labels.items() if label.sum() == 1
+    }
+    taught |= vehicle.taught
     if vehicle.views[0].ill_lit:
-        seen = any_colour if colour is None else colour
-        colour = _TRUST_AT_NIGHT * seen + (1 - _TRUST_AT_NIGHT) * any_colour
-    return (
-        np.zeros(len(BODY_TYPES)) if vehicle.body_type is None else vehicle.body_type,
-        np.zeros(len(COLOURS)) if colour is None else colour,
-    )
+        seen = vehicle.taught.get("colour", _UNSURE["colour"])
+        taught["colour"] = (
+            _TRUST_AT_NIGHT * seen + (1 - _TRUST_AT_NIGHT) * _UNSURE["colour"]
+        )
+    return taught
+
+
+def _sure_value(vehicle: Vehicle, attribute: str) -> str | None:
+    chances = vehicle.taught.get(attribute, _UNSURE[attribute])
+    return VALUES[attribute][chances.argmax()] if chances.max() >= 0.6 else None
 
 
 def _repaintable(vehicle: Vehicle) -> Paint | None:
     """Its paint, if the teacher and the pixels agree on a strong colour."""
-    if vehicle.colour is None or vehicle.colour.max() < 0.6:
-        return None
-    name = COLOURS[vehicle.colour.argmax()]
+    name = _sure_value(vehicle, "colour")
     if name not in _REPAINTABLE or vehicle.views[0].ill_lit:
+        return None
+    if _sure_value(vehicle, "service") not in (None, "none"):
         return None
     paint = main_paint(vehicle.views[0])
     least, most = PAINTS[name][0]

@@ -1,18 +1,19 @@
-"""One backbone with three heads: descriptor, body type and colour."""
+"""One backbone with heads for the descriptor, each attribute and the quality."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from roadsight.records import BODY_TYPES, COLOURS
-from roadsight.training.backbone import avoid_slow_gradients
+from roadsight.attributes.crop_net import VALUES
+from roadsight.training.backbone import avoid_slow_gradients, trains_on_cpu
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-SIDE_PX = 112
+SIDE_PX = 128
 DESCRIPTOR_SIZE = 128
+MEANING_SIZE = 96
 _GRID = SIDE_PX // 16
 _PART_HEIGHTS = (-0.55, 0.0, 0.55)
 _TEXTURE_CHANNELS = 96
@@ -34,9 +35,18 @@ def _part_places() -> Tensor:
     return (-4 * (steps[:, None] - heights) ** 2 - 2 * steps**2).flatten(1)
 
 
+class Heads(NamedTuple):
+    descriptors: Tensor
+    logits: dict[str, Tensor]
+    """By attribute."""
+    quality: Tensor
+    """A logit."""
+    meanings: Tensor
+    """Its guess of the teacher's embedding, which serves only to train it."""
+
+
 class MultiHeadNet(nn.Module):
-    """(B, 112, 112, 3) uint8 BGR in; unit descriptors and the logits of body type and
-    colour out.
+    """Takes (B, 128, 128, 3) uint8 BGR.
 
     ImageNet's last features say what a thing is and little of its paint. So the heads
     also see middle features and a learned colour histogram, each pooled over three
@@ -58,9 +68,9 @@ class MultiHeadNet(nn.Module):
         for name, key in (("mean", "mean"), ("spread", "std")):
             values = torch.tensor(backbone.pretrained_cfg[key][::-1])
             self.register_buffer(name, 255 * values.view(1, 3, 1, 1), persistent=False)
-        # The first layers see the most pixels and have the least to learn.
         for early in (stem, backbone.bn1, backbone.blocks[0]):
-            early.requires_grad_(False)
+            # The first layers see the most pixels and have the least to learn.
+            early.requires_grad_(not trains_on_cpu())
 
         middle, last = backbone.feature_info.channels()
         self.texture = _pointwise(middle, _TEXTURE_CHANNELS)
@@ -75,11 +85,16 @@ class MultiHeadNet(nn.Module):
         features = last + len(_PART_HEIGHTS) * (_TEXTURE_CHANNELS + _PAINT_CHANNELS)
         self.neck = nn.BatchNorm1d(features)
         self.descriptor = nn.Linear(features, DESCRIPTOR_SIZE, bias=False)
-        self.body_type = nn.Linear(features, len(BODY_TYPES))
-        self.colour = nn.Linear(features, len(COLOURS))
+        self.attributes = nn.ModuleDict(
+            {name: nn.Linear(features, len(values)) for name, values in VALUES.items()}
+        )
+        self.quality = nn.Sequential(
+            nn.Linear(features, 48), nn.ReLU(), nn.Linear(48, 1)
+        )
+        self.meaning = nn.Linear(features, MEANING_SIZE)
         avoid_slow_gradients(self)
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, pictures: Tensor) -> Heads:
         levels = (pictures.permute(0, 3, 1, 2).float() - self.mean) / self.spread
         middle, last = self.backbone(levels)
         texture = self.texture(middle)
@@ -91,10 +106,11 @@ class MultiHeadNet(nn.Module):
             whole = functional.adaptive_avg_pool2d(last, 1).flatten(1).float()
             features = self.neck(torch.cat([whole, parts], 1))
             dropped = functional.dropout(features, 0.2, self.training)
-            return (
+            return Heads(
                 functional.normalize(self.descriptor(features)),
-                self.body_type(dropped),
-                self.colour(dropped),
+                {name: head(dropped) for name, head in self.attributes.items()},
+                self.quality(features),
+                functional.normalize(self.meaning(features)),
             )
 
 
@@ -105,6 +121,7 @@ class WithProbabilities(nn.Module):
         super().__init__()
         self.net = net
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        descriptors, body_types, colours = self.net(pictures)
-        return descriptors, body_types.softmax(1), colours.softmax(1)
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        heads = self.net(pictures)
+        chances = (logits.softmax(1) for logits in heads.logits.values())
+        return heads.descriptors, heads.quality.sigmoid(), *chances

@@ -20,7 +20,7 @@ PAINTS: dict[str, tuple[_Range, _Range, _Range]] = {
     "brown": ((14, 32), (0.3, 0.6), (0.22, 0.48)),
     "beige": ((30, 48), (0.16, 0.33), (0.58, 0.82)),
     "purple": ((265, 295), (0.35, 0.8), (0.28, 0.75)),
-    "pink": ((312, 345), (0.25, 0.7), (0.75, 0.98)),
+    "pink": ((308, 342), (0.2, 0.85), (0.7, 0.98)),
 }
 """The hue in degrees, saturation and value that each colour has in daylight."""
 

@@ -1,7 +1,7 @@
 """Reads a set of any layout as vehicles."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,21 +13,28 @@ from roadsight.evaluation.crops import read_folders, read_identities
 from roadsight.files import read_picture
 from roadsight.records import Array
 from roadsight.training.crops.recipe import VehicleSet
-from roadsight.training.crops.scenes import vehicles_in_scenes
+from roadsight.training.crops.scenes import original_name, vehicles_in_scenes
 from roadsight.training.crops.vehicles import Vehicle, View, cut_view
 
 
-def read_vehicles(source: VehicleSet, random: Generator) -> list[Vehicle]:
-    """In an order that keeps the vehicles of one scene or video together."""
+def read_vehicles(
+    source: VehicleSet, random: Generator, kept_out: Container[str] = ()
+) -> list[Vehicle]:
+    """In an order that keeps the vehicles of one scene or video together.
+
+    `kept_out` holds the `original_name` of pictures that must not be learned from.
+    """
     if source.layout == "boxes":
-        vehicles = vehicles_in_scenes(source, random)
+        vehicles = vehicles_in_scenes(source, kept_out, random)
     else:
         groups = [
-            (source.allowed_types(label), paths) for label, paths in _crops(source)
+            (label, paths)
+            for label, paths in _crops(source)
+            if source.allowed_types(label).any()
+            and not any(original_name(path) in kept_out for path in paths)
         ]
-        groups = [(allowed, paths) for allowed, paths in groups if allowed.any()]
         chosen = random.permutation(len(groups))[: source.max_vehicles]
-        vehicles = [_vehicle(*groups[int(index)], source.fill) for index in chosen]
+        vehicles = [_vehicle(*groups[int(index)], source) for index in chosen]
     if not any(vehicle.allowed_types.any() for vehicle in vehicles):
         raise InputError(
             f"{source.path}: no vehicles; check `body_types`, `only`, `skip` and "
@@ -52,10 +59,12 @@ def _crops(source: VehicleSet) -> Iterator[tuple[str, list[Path]]]:
         yield label if source.allowed_types(label).any() else "vehicle", paths
 
 
-def _vehicle(allowed_types: Array, paths: Sequence[Path], fill: float) -> Vehicle:
-    views = [_whole_view(read_picture(path), fill) for path in paths]
+def _vehicle(label: str, paths: Sequence[Path], source: VehicleSet) -> Vehicle:
+    views = [_whole_view(read_picture(path), source.fill) for path in paths]
     views.sort(key=lambda view: -view.size_px)
-    return Vehicle(tuple(views), allowed_types)
+    return Vehicle(
+        tuple(views), source.allowed_types(label), source.other_labels(label)
+    )
 
 
 def _whole_view(picture: Array, fill: float) -> View:

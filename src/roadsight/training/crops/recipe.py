@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from roadsight.attributes.description import CARS, TRUCKS
-from roadsight.records import BODY_TYPES, Array
+from roadsight.records import BODY_TYPES, SERVICES, Array
 from roadsight.settings import Settings
 from roadsight.training.loop import Schedule
 
@@ -32,6 +32,7 @@ class VehicleSet(Settings):
         description="Its labels as body types, `car`, `truck` or `vehicle`; `suv|van` "
         "leaves both open. A label that is none of those is no vehicle.",
     )
+    services: dict[str, str] = Field({}, description="Its labels that are services.")
     only: re.Pattern[str] | None = Field(None, description="Paths in it to take.")
     skip: re.Pattern[str] | None = Field(None, description="Paths in it to leave out.")
     frames: re.Pattern[str] | None = Field(
@@ -68,6 +69,13 @@ class VehicleSet(Settings):
                     raise ValueError(f"{name!r} is none of {', '.join(_MEANINGS)}")
         return body_types
 
+    @field_validator("services")
+    @classmethod
+    def _name_our_services(cls, services: dict[str, str]) -> dict[str, str]:
+        for name in set(services.values()) - set(SERVICES):
+            raise ValueError(f"{name!r} is none of {', '.join(SERVICES)}")
+        return services
+
     @field_validator("frames")
     @classmethod
     def _capture_two(cls, frames: re.Pattern[str] | None) -> re.Pattern[str] | None:
@@ -85,12 +93,27 @@ class VehicleSet(Settings):
         meant = {each for name in names for each in _MEANINGS.get(name, ())}
         return np.array([body_type in meant for body_type in BODY_TYPES])
 
+    def other_labels(self, label: str) -> dict[str, Array]:
+        service = self.services.get(label)
+        return {"service": np.array(SERVICES) == service} if service else {}
+
     def takes(self, picture: Path) -> bool:
         inside = picture.is_relative_to(self.path)
         name = (picture.relative_to(self.path) if inside else picture).as_posix()
         if self.skip and self.skip.search(name):
             return False
         return self.only is None or bool(self.only.search(name))
+
+
+class Examples(Settings):
+    """Boxes with labels of every attribute, which the teacher is first fitted to."""
+
+    path: Path = Field(description="A CSV file like recipes/crop-labels.csv.")
+    root: Path = Field(description="Where the paths in it start.")
+    share: float = Field(1, gt=0, description="Its weight among the sets.")
+    held_out: float = Field(
+        0.15, ge=0, lt=1, description="The share that is kept for calibration."
+    )
 
 
 class SimulatedSet(Settings):
@@ -116,15 +139,20 @@ class Finish(Settings):
 
 class Recipe(Settings):
     sets: list[VehicleSet] = Field(min_length=1)
+    examples: Examples | None = None
     simulated: SimulatedSet | None = None
     teacher: str = Field(
         "google/siglip-base-patch16-224", description="A SigLIP on the hub or on disk."
+    )
+    teacher_side_px: int = Field(
+        160, ge=64, le=224, description="224 sees more, at twice the cost."
     )
     start_from: str | None = Field(
         None,
         description="`bundled` or a weights file; else the backbone's own weights.",
     )
     pairs_in_batch: int = Field(48, ge=2)
+    plain_rate: float = Field(0, ge=0, le=1, description="As in `finish`.")
     schedule: Schedule = Schedule(steps=3000)
     finish: Finish | None = None
     seed: int = 0

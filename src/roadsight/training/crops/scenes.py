@@ -1,7 +1,7 @@
 """Cuts vehicles out of labelled scenes, following them where the scenes are a video."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ _MAX_COVERED_SHARE = 0.45
 _MAX_ELONGATION = 3.5
 _MAX_TWO_WHEELERS_IN_SCENE = 1
 """Some streets hold ten for each car, and would fill the set."""
-_BACKGROUND_RATE = 0.12
+_BACKGROUND_RATE = 0.25
 _MIN_LINK_IOU = 0.35
 _MIN_LINK_CORRELATION = 0.6
 _DARK_LEVEL = 45
@@ -37,6 +37,7 @@ class _Scene:
     """(N, 4) in fractions of the picture."""
     allowed_types: Array
     """(N, 14) bool."""
+    labels: Sequence[str]
 
 
 @dataclass(slots=True)
@@ -44,10 +45,13 @@ class _Followed:
     views: list[View]
     allowed_types: Array
     last_xyxy: Array
+    label: str = ""
 
 
-def vehicles_in_scenes(source: VehicleSet, random: Generator) -> list[Vehicle]:
-    runs = _runs_of_frames(source)
+def vehicles_in_scenes(
+    source: VehicleSet, kept_out: Container[str], random: Generator
+) -> list[Vehicle]:
+    runs = _runs_of_frames(source, kept_out)
     vehicles: list[Vehicle] = []
     for index in random.permutation(len(runs)):
         vehicles += _vehicles_in_run(runs[index], source, random)
@@ -56,23 +60,29 @@ def vehicles_in_scenes(source: VehicleSet, random: Generator) -> list[Vehicle]:
     return vehicles[: source.max_vehicles]
 
 
-def _runs_of_frames(source: VehicleSet) -> list[list[_Scene]]:
+def original_name(path: Path) -> str:
+    """Roboflow's altered copies of a picture share the name before `.rf.`."""
+    if ".rf." in path.name:
+        return path.name.partition(".rf.")[0]
+    return str(path.resolve())
+
+
+def _runs_of_frames(source: VehicleSet, kept_out: Container[str]) -> list[list[_Scene]]:
     """Consecutive frames together, and every other scene alone."""
     videos: dict[str, dict[int, _Scene]] = defaultdict(dict)
     for path, named in read_named_boxes(source.path):
-        if not named or not source.takes(path):
+        if not named or not source.takes(path) or original_name(path) in kept_out:
             continue
         scene = _Scene(
             path,
             np.array([box for _, box in named]).clip(0, 1),
             np.array([source.allowed_types(label) for label, _ in named]),
+            [label for label, _ in named],
         )
         if source.frames and (match := source.frames.search(path.name)):
             videos[match[1]][int(match[2])] = scene
         else:
-            # Roboflow's altered copies of a picture share the name before `.rf.`.
-            original = path.name.partition(".rf.")[0] if ".rf." in path.name else path
-            videos[str(original)].setdefault(0, scene)
+            videos[original_name(path)].setdefault(0, scene)
     runs: list[list[_Scene]] = []
     for frames in videos.values():
         for number in sorted(frames):
@@ -96,7 +106,11 @@ def _vehicles_in_run(
         everyone += [each for row, each in enumerate(found) if row not in links]
         in_view = [links.get(row, each) for row, each in enumerate(found)]
     for followed in everyone:
-        yield Vehicle(spread_views(followed.views), followed.allowed_types)
+        yield Vehicle(
+            spread_views(followed.views),
+            followed.allowed_types,
+            source.other_labels(followed.label),
+        )
 
 
 def _sightings(
@@ -123,11 +137,12 @@ def _sightings(
     for row in np.flatnonzero(usable):
         view = cut_view(picture, xyxy[row], monochrome, stretch)
         view = replace(view, ill_lit=ill_lit)
-        yield _Followed([view], scene.allowed_types[row], xyxy[row])
+        yield _Followed([view], scene.allowed_types[row], xyxy[row], scene.labels[row])
 
     if random.random() < _BACKGROUND_RATE and min(width, height) >= 64:
-        corner = random.uniform(0, 0.75, 2)
-        patch = np.concatenate([corner, corner + random.uniform(0.08, 0.25, 2)])
+        extent = random.uniform(0.08, 0.25, 2) * random.choice([1, 2])
+        corner = random.uniform(0, 1 - extent)
+        patch = np.concatenate([corner, corner + extent])
         if not boxes.intersections(patch[None], scene.xyxy).any():
             patch *= [width, height, width, height]
             view = cut_view(picture, patch, monochrome, stretch)

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,17 +13,17 @@ import torch
 
 from roadsight.errors import ModelError
 from roadsight.records import Array
+from roadsight.training.loop import best_device
 
 log = logging.getLogger(__name__)
 
-_SIDE_PX = 160
-"""Half the cost of SigLIP's own 224, and still more pixels than most crops have."""
-_BATCH = 16
+_BATCH = 64
 
 
 class Siglip:
-    def __init__(self, name: str, cache: Path) -> None:
+    def __init__(self, name: str, cache: Path, side_px: int) -> None:
         self._name = name
+        self._side_px = side_px
         self._cache = cache
 
     def embed_pictures(self, pictures: Sequence[Array]) -> Array:
@@ -32,15 +32,17 @@ class Siglip:
         def embed(rows: Sequence[int]) -> Any:
             squares = [
                 cv2.resize(
-                    pictures[row], (_SIDE_PX,) * 2, interpolation=cv2.INTER_CUBIC
+                    pictures[row], (self._side_px,) * 2, interpolation=cv2.INTER_CUBIC
                 )
                 for row in rows
             ]
-            rgb = torch.from_numpy(np.stack(squares)).flip(3).permute(0, 3, 1, 2)
-            levels = (rgb / 127.5 - 1).bfloat16()
+            bgr = torch.from_numpy(np.stack(squares)).to(best_device())
+            levels = (bgr.flip(3).permute(0, 3, 1, 2) / 127.5 - 1).bfloat16()
             return self._loaded[0].vision_model(levels, interpolate_pos_encoding=True)
 
-        return self._cached([picture.tobytes() for picture in pictures], embed)
+        return self._cached(
+            (b"%d" % self._side_px + each.tobytes() for each in pictures), embed
+        )
 
     def embed_texts(self, texts: Sequence[str]) -> Array:
         """(N, D) unit vectors."""
@@ -50,12 +52,12 @@ class Siglip:
             tokens = tokeniser(
                 [texts[row] for row in rows], padding="max_length", return_tensors="pt"
             )
-            return model.text_model(tokens.input_ids)
+            return model.text_model(tokens.input_ids.to(best_device()))
 
         return self._cached([text.encode() for text in texts], embed)
 
     def _cached(
-        self, contents: Sequence[bytes], embed: Callable[[Sequence[int]], Any]
+        self, contents: Iterable[bytes], embed: Callable[[Sequence[int]], Any]
     ) -> Array:
         self._cache.mkdir(parents=True, exist_ok=True)
         names = (hashlib.sha256(self._name.encode() + each) for each in contents)
@@ -66,7 +68,7 @@ class Siglip:
         for start in range(0, len(missing), _BATCH):
             rows = missing[start : start + _BATCH]
             with torch.inference_mode():
-                vectors = embed(rows).pooler_output.half().numpy()
+                vectors = embed(rows).pooler_output.half().cpu().numpy()
             for row, vector in zip(rows, vectors, strict=True):
                 unfinished = self._cache / "unfinished.npy"
                 np.save(unfinished, vector)
@@ -81,7 +83,9 @@ class Siglip:
             from transformers import AutoTokenizer, SiglipModel
 
             model = SiglipModel.from_pretrained(self._name, dtype=torch.bfloat16)
-            return model.eval(), AutoTokenizer.from_pretrained(self._name)
+            return model.to(best_device()).eval(), AutoTokenizer.from_pretrained(
+                self._name
+            )
         except ImportError as error:
             raise ModelError(
                 "the teacher needs transformers and sentencepiece: in a clone, "

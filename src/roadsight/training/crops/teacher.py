@@ -1,4 +1,4 @@
-"""Asks SigLIP for the colours and finer body types that public labels lack."""
+"""Asks SigLIP for the attributes that public labels lack."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,8 +8,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import softmax
 
+from roadsight.attributes.crop_net import VALUES
 from roadsight.records import BODY_TYPES, COLOURS, Array
+from roadsight.training.crops.net import MEANING_SIZE
 from roadsight.training.crops.paint import main_paint
+from roadsight.training.crops.probe import Probe, fit_probe
 from roadsight.training.crops.siglip import Siglip
 from roadsight.training.crops.vehicles import Vehicle
 
@@ -36,6 +39,29 @@ _COLOUR_WORDS = {
     colour: tuple(f"{colour} {noun}" for noun in ("car", "vehicle", "truck"))
     for colour in COLOURS
 }
+_SERVICE_WORDS = {
+    "none": ("private car", "plain van", "lorry", "city bus"),
+    "taxi": ("taxi", "taxi cab with a roof sign"),
+    "police": ("police car", "police vehicle"),
+    "ambulance": ("ambulance",),
+    "fire": ("fire engine",),
+    "school_bus": ("school bus",),
+}
+_VIEWPOINT_WORDS = {
+    "front": ("vehicle seen head-on",),
+    "front_side": ("vehicle in front three-quarter view",),
+    "side": ("vehicle in side profile",),
+    "rear_side": ("vehicle in rear three-quarter view",),
+    "rear": ("vehicle seen from behind",),
+    "above": ("vehicle seen from straight above",),
+}
+_WORDS: dict[str, Mapping[str, Sequence[str]]] = {
+    "body_type": _BODY_TYPE_WORDS,
+    "colour": _COLOUR_WORDS,
+    "service": _SERVICE_WORDS,
+    "viewpoint": _VIEWPOINT_WORDS,
+}
+_TRUSTED_WORDS = ("body_type", "colour")
 _COLOUR_SHARPNESS = 1.4
 """SigLIP hedges between colours even where the paint is plain."""
 _ODDS = {
@@ -56,34 +82,73 @@ _ODDS = {
 _TEMPLATES = ("a photo of a {}.", "a blurry traffic camera photo of a {}.")
 
 
-def taught(
-    vehicles: Sequence[Vehicle], count: int, siglip: Siglip, random: Generator
-) -> list[Vehicle]:
-    """The same vehicles, `count` of them with the teacher's labels."""
-    labelled = list(vehicles)
-    rows = worth_teaching(vehicles, count, random)
-    if not rows:
+class Teacher:
+    """With no examples it goes by the words alone, and teaches no service or
+    viewpoint, at which they fail."""
+
+    def __init__(self, siglip: Siglip, examples: Sequence[Vehicle]) -> None:
+        self._siglip = siglip
+        self._probes: dict[str, Probe] = {}
+        self._gist: tuple[Array, Array] | None = None
+        if not examples:
+            return
+        pictures = self._embed(examples)
+        mean = pictures.mean(axis=0)
+        axes = np.linalg.svd(pictures - mean, full_matrices=False)[2]
+        self._gist = mean, np.resize(axes, (MEANING_SIZE, len(mean))).T
+        for name in VALUES:
+            allowed = np.array([vehicle.allowed(name) for vehicle in examples])
+            self._probes[name] = fit_probe(
+                pictures, self._by_words(pictures, name), allowed
+            )
+
+    def taught(
+        self, vehicles: Sequence[Vehicle], count: int, random: Generator
+    ) -> list[Vehicle]:
+        """The same vehicles, `count` of them with the teacher's labels."""
+        labelled = list(vehicles)
+        rows = worth_teaching(vehicles, count, random)
+        if not rows:
+            return labelled
+        pictures = self._embed([vehicles[row] for row in rows])
+        logits = {name: self._by_words(pictures, name) for name in _TRUSTED_WORDS} | {
+            name: probe(pictures, self._by_words(pictures, name))
+            for name, probe in self._probes.items()
+        }
+        for index, row in enumerate(rows):
+            vehicle = vehicles[row]
+            chances = {
+                name: softmax(np.where(vehicle.allowed(name), each[index], -np.inf))
+                for name, each in logits.items()
+            }
+            largest = replace(
+                vehicle.views[0], viewpoint=chances.pop("viewpoint", None)
+            )
+            labelled[row] = replace(
+                vehicle,
+                views=(largest, *vehicle.views[1:]),
+                taught=chances,
+                meaning=self._meaning(pictures[index]),
+            )
         return labelled
-    pictures = siglip.embed_pictures([vehicles[row].views[0].crop() for row in rows])
-    type_logits = _logits(pictures, siglip, _BODY_TYPE_WORDS)
-    colour_logits = _COLOUR_SHARPNESS * _logits(pictures, siglip, _COLOUR_WORDS)
-    for row, body_type, colour in zip(rows, type_logits, colour_logits, strict=True):
-        labelled[row] = replace(
-            vehicles[row],
-            body_type=softmax(
-                np.where(vehicles[row].allowed_types, body_type, -np.inf)
-            ),
-            colour=softmax(colour),
-        )
-    return labelled
 
+    def _embed(self, vehicles: Sequence[Vehicle]) -> Array:
+        return self._siglip.embed_pictures([each.views[0].crop() for each in vehicles])
 
-def _logits(
-    pictures: Array, siglip: Siglip, words: Mapping[str, Sequence[str]]
-) -> Array:
-    log_odds = np.log([_ODDS.get(value, 1) for value in words])
-    logits: Array = _LOGIT_SCALE * pictures @ _meanings(siglip, words).T + log_odds
-    return logits
+    def _by_words(self, pictures: Array, attribute: str) -> Array:
+        words = _WORDS[attribute]
+        scale = _LOGIT_SCALE * (_COLOUR_SHARPNESS if attribute == "colour" else 1)
+        log_odds = np.log([_ODDS.get(value, 1) for value in words])
+        logits: Array = scale * pictures @ _meanings(self._siglip, words).T + log_odds
+        return logits
+
+    def _meaning(self, picture: Array) -> Array | None:
+        if self._gist is None:
+            return None
+        mean, axes = self._gist
+        gist = (picture - mean) @ axes
+        unit: Array = gist / max(np.linalg.norm(gist), 1e-9)
+        return unit
 
 
 def _meanings(siglip: Siglip, words: Mapping[str, Sequence[str]]) -> Array:
@@ -106,8 +171,8 @@ def worth_teaching(
         for row, vehicle in enumerate(vehicles)
         if vehicle.allowed_types.any() and not vehicle.views[0].monochrome
     ]
-    if count == 0 or not rows:
-        return []
+    if count == 0 or count >= len(rows):
+        return rows[:count]
     hues = [_hue_bin(vehicles[row]) for row in rows]
     labels = [vehicles[row].allowed_types.tobytes() for row in rows]
     hue_counts, label_counts = Counter(hues), Counter(labels)
@@ -118,7 +183,7 @@ def worth_teaching(
             for row, hue, label in zip(rows, hues, labels, strict=True)
         ]
     )
-    chosen = random.choice(rows, min(count, len(rows)), False, weights / weights.sum())
+    chosen = random.choice(rows, count, False, weights / weights.sum())
     return sorted(chosen.tolist())
 
 

@@ -9,12 +9,14 @@ import numpy as np
 import torch
 
 from roadsight.attributes import CropNet
-from roadsight.attributes.crop_net import DESCRIPTOR, VALUES
+from roadsight.attributes.crop_net import DESCRIPTOR, QUALITY, VALUES
 from roadsight.errors import UsageError
 from roadsight.files import read_settings
 from roadsight.inference import bundled, load_model
 from roadsight.records import Array
 from roadsight.training.crops.batches import Batches
+from roadsight.training.crops.calibration import calibrate
+from roadsight.training.crops.examples import ExampleSplit, read_examples
 from roadsight.training.crops.loss import losses
 from roadsight.training.crops.net import (
     BACKBONE,
@@ -23,10 +25,10 @@ from roadsight.training.crops.net import (
     WithProbabilities,
 )
 from roadsight.training.crops.reading import read_vehicles
-from roadsight.training.crops.recipe import Finish, Recipe
+from roadsight.training.crops.recipe import Finish, Recipe, SimulatedSet, VehicleSet
 from roadsight.training.crops.siglip import Siglip
 from roadsight.training.crops.simulated import simulated_vehicles
-from roadsight.training.crops.teacher import taught
+from roadsight.training.crops.teacher import Teacher
 from roadsight.training.crops.validation import validation_table
 from roadsight.training.crops.vehicles import Vehicle
 from roadsight.training.export import export_onnx, load_weights, quantise, save_weights
@@ -35,6 +37,7 @@ from roadsight.training.loop import fit
 log = logging.getLogger(__name__)
 
 _SIMULATED = "simulated"
+_EXAMPLES = "examples"
 _CALIBRATION_PICTURES = 192
 _KEPT_IN_FLOAT = ("/paint/", "/attention/", "/net/Add")
 
@@ -59,11 +62,14 @@ def train_crop_net(recipe: Path, out: Path) -> Path:
     net = _first_net(plan, recipe.parent)
     splits = list(_read_splits(plan, recipe.parent, out))
     sets = [(each.share, each.training) for each in splits if each.training]
-    batches = Batches(sets, plan.pairs_in_batch, plan.seed)
+    batches = Batches(sets, plan.pairs_in_batch, plan.seed, plan.plain_rate)
     fit(net, batches, losses, plan.schedule, out)
     if plan.finish:
         batches = _finishing_batches(plan, plan.finish, splits)
         fit(net, batches, losses, plan.finish.schedule, out / "finish")
+    for split in splits:
+        if split.name == _EXAMPLES:
+            calibrate(net, split.validation)
     model = _export(net, batches, out)
     card = _card(plan, splits, CropNet(load_model(model)))
     (out / "crops.md").write_text(card, encoding="utf-8")
@@ -84,27 +90,44 @@ def _first_net(plan: Recipe, folder: Path) -> MultiHeadNet:
 
 
 def _read_splits(plan: Recipe, folder: Path, out: Path) -> Iterator[_Split]:
-    siglip = Siglip(plan.teacher, out / "teacher")
-    for index, relative in enumerate(plan.sets):
-        source = relative.model_copy(update={"path": folder / relative.path})
+    sources = [
+        each.model_copy(update={"path": folder / each.path}) for each in plan.sets
+    ]
+    random = np.random.default_rng(plan.seed)
+    examples = ExampleSplit([], [], set())
+    if plan.examples:
+        places = {
+            "path": folder / plan.examples.path,
+            "root": folder / plan.examples.root,
+        }
+        examples = read_examples(
+            plan.examples.model_copy(update=places), sources, random
+        )
+    siglip = Siglip(plan.teacher, out / "teacher", plan.teacher_side_px)
+    teacher = Teacher(siglip, examples.training)
+    if plan.examples:
+        taught = teacher.taught(examples.training, len(examples.training), random)
+        yield _Split(_EXAMPLES, plan.examples.share, taught, examples.calibration)
+    for index, source in enumerate(sources):
         reading, teaching = (
             np.random.default_rng([plan.seed, index, stage]) for stage in range(2)
         )
-        vehicles = read_vehicles(source, reading)
+        vehicles = read_vehicles(source, reading, examples.kept_out)
         log.info("%s: %d vehicles", source.path, len(vehicles))
-        vehicles = taught(vehicles, source.taught, siglip, teaching)
-        held_out = int(source.held_out * len(vehicles))
-        yield _Split(
-            source.name, source.share, vehicles[held_out:], vehicles[:held_out]
+        yield _split(
+            source.name, source, teacher.taught(vehicles, source.taught, teaching)
         )
-    if simulated := plan.simulated:
-        log.info("Simulating %d vehicles", simulated.vehicles)
-        random = np.random.default_rng(plan.seed)
-        vehicles = simulated_vehicles(simulated.vehicles, random)
-        held_out = int(simulated.held_out * len(vehicles))
-        yield _Split(
-            _SIMULATED, simulated.share, vehicles[held_out:], vehicles[:held_out]
-        )
+    if plan.simulated:
+        log.info("Simulating %d vehicles", plan.simulated.vehicles)
+        vehicles = simulated_vehicles(plan.simulated.vehicles, random)
+        yield _split(_SIMULATED, plan.simulated, vehicles)
+
+
+def _split(
+    name: str, source: VehicleSet | SimulatedSet, vehicles: list[Vehicle]
+) -> _Split:
+    held_out = int(source.held_out * len(vehicles))
+    return _Split(name, source.share, vehicles[held_out:], vehicles[:held_out])
 
 
 def _finishing_batches(
@@ -123,7 +146,9 @@ def _export(net: MultiHeadNet, batches: Batches, out: Path) -> Path:
     save_weights(net, out / "crops.safetensors")
     example = np.zeros((SIDE_PX, SIDE_PX, 3), np.uint8)
     full = out / "crops-float.onnx"
-    export_onnx(WithProbabilities(net), example, (DESCRIPTOR, *VALUES), {}, full)
+    export_onnx(
+        WithProbabilities(net), example, (DESCRIPTOR, QUALITY, *VALUES), {}, full
+    )
     quantise(full, out / "crops.onnx", _calibration(batches), _KEPT_IN_FLOAT)
     return out / "crops.onnx"
 
@@ -140,13 +165,13 @@ def _card(plan: Recipe, splits: Sequence[_Split], net: CropNet) -> str:
         "# Crop net",
         "",
         f"`{net.id}`: {BACKBONE}, trained for {steps} steps.",
-        f"Colours and finer body types are model-labelled, by {plan.teacher}.",
+        f"What the labels leave open is model-labelled, by {plan.teacher}.",
         "",
         "| Set | Vehicles trained on | Of those, model-labelled | Held out |",
         "|---|---|---|---|",
     ]
     for split in splits:
-        labelled = sum(vehicle.colour is not None for vehicle in split.training)
+        labelled = sum(bool(vehicle.taught) for vehicle in split.training)
         if split.name == _SIMULATED:
             labelled = 0
         lines.append(

@@ -49,9 +49,9 @@ def _body_type(net: CropNet, vehicles: Sequence[Vehicle]) -> str:
 def _colour(net: CropNet, vehicles: Sequence[Vehicle]) -> str:
     answers, labels = [], []
     for vehicle in vehicles:
-        if vehicle.colour is not None and not vehicle.views[0].ill_lit:
+        if "colour" in vehicle.taught and not vehicle.views[0].ill_lit:
             answers.append(_answer(net, vehicle, "colour"))
-            labels.append(COLOURS[vehicle.colour.argmax()])
+            labels.append(COLOURS[vehicle.taught["colour"].argmax()])
     if not labels:
         return _UNMEASURED
     scores = score_answers(answers, labels)

@@ -1,18 +1,19 @@
 """The examples that the crop net learns from."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from roadsight import boxes
+from roadsight.attributes.crop_net import VALUES
 from roadsight.records import Array
 
 USUAL_MARGIN = 0.06
 _KEPT_MARGIN = 0.3
-_KEPT_SIZE_PX = 128
+_KEPT_SIZE_PX = 144
 _MAX_VIEWS = 6
 
 
@@ -26,6 +27,8 @@ class View:
     monochrome: bool
     ill_lit: bool = False
     """Whether darkness or lamps hide the true colour of its paint."""
+    viewpoint: Array | None = None
+    """Probabilities, by VIEWPOINTS."""
 
     @property
     def size_px(self) -> float:
@@ -43,10 +46,17 @@ class Vehicle:
     allowed_types: Array
     """(14,) bool: the body types that its public label leaves open. A patch of
     background has none."""
-    body_type: Array | None = None
-    """(14,) the teacher's probabilities, within the allowed types."""
-    colour: Array | None = None
-    """(13,) the teacher's probabilities."""
+    labels: Mapping[str, Array] = field(default_factory=dict)
+    """The same for other attributes, where it has labels of them."""
+    taught: Mapping[str, Array] = field(default_factory=dict)
+    """The teacher's probabilities, within what the labels leave open."""
+    meaning: Array | None = None
+    """The gist of the teacher's embedding, as a unit vector."""
+
+    def allowed(self, attribute: str) -> Array:
+        if attribute == "body_type":
+            return self.allowed_types
+        return self.labels.get(attribute, np.ones(len(VALUES[attribute]), bool))
 
 
 def cut_view(scene: Array, xyxy: Array, monochrome: bool, stretch: float = 1) -> View:

@@ -18,6 +18,7 @@ from roadsight.training.detector.loss import targets
 from roadsight.training.detector.pasting import Piece, donors, pasted
 from roadsight.training.detector.recipe import PictureSet
 from roadsight.training.loop import Batch
+from roadsight.training.weather import weathered
 
 SHAPES = ((16, 256, 288), (4, 448, 768), (12, 224, 416), (4, 448, 768), (6, 352, 576))
 """Count, height and width. A net that has seen only small crops takes the whole road of
@@ -30,8 +31,13 @@ MIN_VISIBLE_SHARE = 0.25
 
 class Batches:
     def __init__(
-        self, sets: Sequence[tuple[PictureSet, list[LabelledPicture]]], seed: int
+        self,
+        sets: Sequence[tuple[PictureSet, list[LabelledPicture]]],
+        seed: int,
+        multiple: int = 1,
     ) -> None:
+        """A batch has `multiple` times the pictures of SHAPES."""
+        self._multiple = multiple
         self._sets = sets
         shares = np.array([picture_set.share for picture_set, _ in sets])
         self._shares = shares / shares.sum()
@@ -41,7 +47,7 @@ class Batches:
         random = np.random.default_rng([self._seed, step])
         count, height, width = SHAPES[step % len(SHAPES)]
         rows = []
-        for _ in range(count):
+        for _ in range(count * self._multiple):
             picture, xyxy, classes = self.crop(random, height, width)
             rows.append({"pictures": picture} | targets(xyxy, classes, height, width))
         return {
@@ -65,6 +71,7 @@ class Batches:
             scene = Piece(left, left_xyxy, left_classes)
             left, left_xyxy, left_classes = self._with_strangers(scene, random)
         draw_clutter(left, random)
+        left = weathered(left, left_xyxy[left_classes.any(axis=1)], random)
         small = np.sqrt(boxes.areas(left_xyxy)).min(initial=100) < 14
         return degraded(left, random, 1.8 if small else 3), left_xyxy, left_classes
 

@@ -1,13 +1,15 @@
 """What the heatmap net is asked to output, and how far off it is."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from roadsight import boxes
 from roadsight.detection.heatmap import STRIDE
-from roadsight.records import VEHICLE_CLASSES, Array
+from roadsight.records import Array
 from roadsight.training.loop import Batch
 
 SIGMA_SHARE = 0.13
@@ -26,7 +28,7 @@ def targets(xyxy: Array, classes: Array, height: int, width: int) -> dict[str, A
     weight = np.ones(shape, np.float32)
     box_weight = np.zeros(shape, np.float32)
     sides = np.ones((*shape, 4), np.float32)
-    allowed = np.ones((*shape, len(VEHICLE_CLASSES)), bool)
+    allowed = np.ones((*shape, classes.shape[1]), bool)
     y, x = (np.arange(cells) + 0.5 for cells in shape)
     cells, known = xyxy / STRIDE, classes.sum(axis=1) > 0
     for left, top, right, bottom in cells[~known]:
@@ -66,7 +68,11 @@ def side_distances(logarithms: Tensor) -> Tensor:
     return logarithms.clamp(max=6).exp() - 0.5
 
 
-def losses(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
+def losses(
+    net: Callable[[Tensor], Sequence[Tensor]],
+    batch: Batch,
+    class_weights: Sequence[float] = RARE_CLASS_WEIGHTS,
+) -> dict[str, Tensor]:
     centres, sides, classes = (
         output.permute(0, 2, 3, 1) for output in net(batch["pictures"])
     )
@@ -86,7 +92,7 @@ def losses(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
 
     allowed = batch["allowed"][near]
     likelihood = classes[near].log_softmax(1).masked_fill(~allowed, -1e4).logsumexp(1)
-    rarity = torch.tensor(RARE_CLASS_WEIGHTS, device=allowed.device)
+    rarity = torch.tensor(class_weights, device=allowed.device)
     class_weight = torch.where(allowed, rarity, 10).amin(1)
     return {
         "centres": 2 * focal.sum() / total,

@@ -83,15 +83,25 @@ class PictureSet(Settings):
         return pictures
 
 
-class Recipe(Settings):
+class NetPlan(Settings):
+    backbone: str = DEFAULT_BACKBONE
+    neck_width: int = Field(64, ge=8, description="Higher is slower, and learns more.")
+    batch_multiple: int = Field(1, ge=1, description="Raise it to fill a GPU.")
+    echoes: int = Field(0, ge=0, description="Earlier batches that join each one.")
+    schedule: Schedule = Schedule()
+
+
+class Recipe(NetPlan):
     sets: list[PictureSet] = Field(min_length=1)
     validation: list[PictureSet] = []
-    backbone: str = DEFAULT_BACKBONE
+    large_teacher: NetPlan | None = Field(
+        None,
+        description="Trained first, it then completes every set's labels.",
+    )
     start_from: str = Field(
         "imagenet",
         description="`imagenet` (the backbone's own), `bundled` or a weights file.",
     )
-    schedule: Schedule = Schedule()
     seed: int = 0
 
 

@@ -85,6 +85,8 @@ def merged(
     subject: str | None,
 ) -> LabelledPicture:
     """Adds the teacher's (xyxy, score, class) rows that are no part of a known box."""
+    if subject and len(rows):
+        rows = _coupled(rows)
     new = (boxes.covered_share(rows[:, :4], picture.xyxy) < 0.6).all(axis=1)
     new &= (boxes.iou(rows[:, :4], picture.xyxy) < 0.3).all(axis=1)
     rows = rows[new]
@@ -102,6 +104,17 @@ def merged(
         xyxy=np.concatenate([picture.xyxy, rows[:, :4]]),
         classes=np.concatenate([picture.classes, classes]),
     )
+
+
+def _coupled(rows: Array) -> Array:
+    """Joins the largest box with those that run on from it: its cab and trailers."""
+    whole = rows[boxes.areas(rows[:, :4]).argmax()].copy()
+    left, top, right, bottom = whole[:4]
+    shared = np.minimum(rows[:, 3], bottom) - np.maximum(rows[:, 1], top)
+    parts = (shared > 0.7 * (bottom - top)) & (abs(rows[:, 3] - bottom) < 0.1)
+    parts &= (rows[:, 0] < right + 0.02) & (rows[:, 2] > left - 0.02)
+    whole[:2], whole[2:5] = rows[parts, :2].min(0), rows[parts, 2:5].max(0)
+    return np.vstack([whole, rows[~parts]])
 
 
 def _load(name: str) -> Detector:

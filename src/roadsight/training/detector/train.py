@@ -16,9 +16,11 @@ from roadsight.evaluation.detections import MIN_SCORE, DetectionScores, score_de
 from roadsight.inference import bundled
 from roadsight.records import Array
 from roadsight.training.detector.batches import Batches
+from roadsight.training.detector.echoes import Echoes
+from roadsight.training.detector.large_teacher import relabelled
 from roadsight.training.detector.loss import losses
 from roadsight.training.detector.net import HeatmapNet
-from roadsight.training.detector.recipe import PictureSet, Recipe
+from roadsight.training.detector.recipe import NetPlan, PictureSet, Recipe
 from roadsight.training.detector.teacher import completed
 from roadsight.training.export import export_onnx, load_weights, quantise, save_weights
 from roadsight.training.loop import fit
@@ -34,7 +36,7 @@ _KEPT_IN_FLOAT = ("/centres/", "/sides/", "/classes/")
 def train_detector(recipe: Recipe, out: Path) -> Path:
     """Resumes from `out` where a run was broken off. Returns the int8 model's path."""
     validation = [(each, each.read()) for each in recipe.validation]
-    sets = [
+    sets: Sets = [
         (each, completed(each, each.read(), out / "teacher")) for each in recipe.sets
     ]
     if not any(picture.classes.any() for _, pictures in sets for picture in pictures):
@@ -42,12 +44,9 @@ def train_detector(recipe: Recipe, out: Path) -> Path:
             f"{recipe.sets[0].path}: no label is a vehicle; "
             "map the class names with `classes` in a recipe"
         )
-    net = HeatmapNet(recipe.backbone, pretrained=recipe.start_from == "imagenet")
-    if recipe.start_from == "bundled":
-        load_weights(net, bundled("detector.safetensors"))
-    elif recipe.start_from != "imagenet":
-        load_weights(net, Path(recipe.start_from))
-    fit(net, Batches(sets, recipe.seed), losses, recipe.schedule, out)
+    if plan := recipe.large_teacher:
+        sets = _taught_by_large(plan, sets, recipe.seed + 1, out / "large")
+    net = trained(recipe, recipe.start_from, sets, recipe.seed, out)
     export(net, sets, out)
     scores = {
         name: validate(out / name, validation)
@@ -56,6 +55,32 @@ def train_detector(recipe: Recipe, out: Path) -> Path:
     }
     (out / "detector.md").write_text(_card(recipe, sets, scores), encoding="utf-8")
     return out / "detector.onnx"
+
+
+def trained(
+    plan: NetPlan, start_from: str, sets: Sets, seed: int, out: Path
+) -> HeatmapNet:
+    fresh = start_from == "imagenet"
+    net = HeatmapNet(plan.backbone, fresh, width=plan.neck_width, warm_start=not fresh)
+    if start_from == "bundled":
+        load_weights(net, bundled("detector.safetensors"))
+    elif not fresh:
+        load_weights(net, Path(start_from))
+    judge = Echoes(plan.echoes, seed) if plan.echoes else losses
+    fit(net, Batches(sets, seed, plan.batch_multiple), judge, plan.schedule, out)
+    return net
+
+
+def _taught_by_large(plan: NetPlan, sets: Sets, seed: int, out: Path) -> Sets:
+    """It learns from the other teachers' boxes, and its own then replace them."""
+    known = [
+        (each, pictures) for each, pictures in sets if each.labelled or each.teachers
+    ]
+    large = trained(plan, "imagenet", known, seed, out)
+    return [
+        (each, relabelled(large, each, each.read(), plan.schedule.workers))
+        for each, _ in sets
+    ]
 
 
 def export(net: HeatmapNet, sets: Sets, out: Path) -> None:

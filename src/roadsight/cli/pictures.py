@@ -18,7 +18,7 @@ from roadsight.cli.terminal import (
     print_rows,
     printable,
 )
-from roadsight.errors import InputError
+from roadsight.errors import InputError, UsageError
 
 InputWidth = Annotated[
     int | None,
@@ -69,21 +69,48 @@ def detect(
 
 def evaluate(
     labels: Annotated[
-        Path, Argument(help="Pictures with YOLO, COCO or VOC labels; or MOT folders.")
+        Path,
+        Argument(
+            help="Pictures with YOLO, COCO or VOC labels; MOT folders; "
+            "or a folder for each value."
+        ),
     ],
     tracks: Annotated[
         Path | None,
         Option(metavar="DIR", help="Score these MOT files, not the detector."),
     ] = None,
     step: Annotated[int, Option(min=1, help="As given to track.")] = 1,
+    attribute: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="Score this attribute, on a folder for each value."
+        ),
+    ] = None,
+    config: Annotated[
+        Path | None,
+        Option(
+            metavar="YAML", help="With --attribute: the site's models and settings."
+        ),
+    ] = None,
     preset: Preset = None,
     detector: Detector = None,
     input_width: InputWidth = None,
     runtime: Runtime = None,
     as_json: Json = False,
 ) -> None:
-    """Score a detector, or tracks, against labels."""
-    if tracks is None:
+    """Score a detector, tracks or an attribute against labels."""
+    if attribute is not None and tracks is not None:
+        raise UsageError("give --attribute or --tracks, not both")
+    if attribute is not None:
+        from roadsight.api.attribute_scores import evaluate_attribute
+
+        scores = evaluate_attribute(
+            labels, attribute, preset=preset, config=config, runtime=runtime
+        )
+        rows = [asdict(scores)]
+    elif config is not None:
+        raise UsageError("--config goes with --attribute")
+    elif tracks is None:
         finder = roadsight.VehicleFinder(preset, detector, runtime, input_width)
         rows = [asdict(finder.evaluate(labels))]
     else:

@@ -25,7 +25,9 @@ def test_bundled_catalogue_is_large_and_needs_no_text_model(monkeypatch):
 def test_vector_between_two_models_of_a_make_names_the_make_more_surely(zero_shot):
     texts = ["a photo of a Ford Fiesta.", "a photo of a Ford Focus."]
     between = 0.2 * word_vectors.word_vectors(texts).mean(axis=0)
-    chances = zero_shot.make_and_model(between, np.eye(6)[VEHICLE_CLASSES.index("car")])
+    chances = zero_shot.make_and_model(
+        between, np.eye(6)[VEHICLE_CLASSES.index("car")], 200
+    )
     make, model = (zero_shot.values[name][chances[name].argmax()] for name in chances)
     assert (make, model) in [("Ford", "Fiesta"), ("Ford", "Focus")]
     assert chances["make"].max() > 1.5 * chances["model"].max()
@@ -33,7 +35,7 @@ def test_vector_between_two_models_of_a_make_names_the_make_more_surely(zero_sho
 
 def test_truck_is_seldom_given_a_cars_model(zero_shot):
     truck = np.eye(6)[VEHICLE_CLASSES.index("truck")]
-    best = zero_shot.make_and_model(np.zeros(768), truck)["model"].argmax()
+    best = zero_shot.make_and_model(np.zeros(768), truck, 200)["model"].argmax()
     assert zero_shot.catalogue.entries[best].vehicle_class == "truck"
 
 

@@ -39,6 +39,8 @@ class Recogniser:
             chances |= self.zero_shot.blended(embedding, chances)
             if outputs.size_px >= settings.min_make_size_px:
                 classes = class_members(BODY_TYPES) @ chances["body_type"]
-                chances |= self.zero_shot.make_and_model(embedding, classes)
+                chances |= self.zero_shot.make_and_model(
+                    embedding, classes, outputs.size_px
+                )
         chances |= {name: net(picture) for name, net in self.classifiers.items()}
         return replace(outputs, probabilities=chances), embedding

@@ -9,7 +9,7 @@ from roadsight.settings import Settings
 Aggregation = Literal["highest", "mean", "vote"]
 Chance = Annotated[float, Field(ge=0, le=1)]
 
-_MIN_CONFIDENCES = {"service": 0.7, "viewpoint": 0.5, "make": 0.6, "model": 0.5}
+_MIN_CONFIDENCES = {"service": 0.7, "viewpoint": 0.5, "make": 0.6, "model": 0.6}
 _OWN_MIN_CONFIDENCE = 0.6
 
 

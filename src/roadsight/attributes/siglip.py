@@ -9,6 +9,7 @@ from roadsight.inference import Model, Runtime, load_model
 from roadsight.inference.hub import HubGraph
 from roadsight.inference.stretching import stretched
 from roadsight.records import Array
+from roadsight.video.frame import BLANK
 
 REPOSITORY = "google/siglip-base-patch16-224"
 _WEIGHTS_SHA256 = "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"
@@ -20,6 +21,7 @@ SIGLIP_ID = f"siglip-{_WEIGHTS_SHA256[:12]}"
 EMBEDDING = "embedding"
 SIDE_PX = 224
 TOKENS = 64
+_MAX_ASPECT = 1.4
 _END, _UNKNOWN = 1, 2
 
 
@@ -69,6 +71,13 @@ def mean_direction(vectors: Sequence[Array]) -> Array:
 
 
 def _fitted(picture: Array) -> Array:
+    """Squashed square as SigLIP's photos were, and no more than they were."""
+    height, width = picture.shape[:2]
+    if (missing := round(width / _MAX_ASPECT) - height) > 1:
+        borders = (missing // 2, missing // 2, 0, 0)
+        picture = cv2.copyMakeBorder(
+            picture, *borders, cv2.BORDER_CONSTANT, value=BLANK
+        )
     if max(picture.shape) < SIDE_PX:
         return cv2.resize(picture, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_CUBIC)
     return stretched(picture, SIDE_PX, SIDE_PX)

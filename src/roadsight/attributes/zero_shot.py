@@ -46,7 +46,8 @@ _LOGIT_SCALE = 117
 """SigLIP's own."""
 _BLENDS = {"body_type": (1, 0), "colour": (0.5, 0.7), "service": (1, 0)}
 """The powers of the crop net's and SigLIP's chances, whose product is taken."""
-_MODEL_LOGIT_SCALE = 117
+_MAKE_SCALE, _MODEL_SCALE, _HALF_DETAIL_PX = 125, 62, 20
+"""Fitted to public labels: SigLIP is too sure of a model, and of a small picture."""
 _CLASS_DOUBT = 0.02
 _TINY = 1e-4
 
@@ -69,7 +70,8 @@ class ZeroShot:
             for name, words in WORDS.items()
         }
         self._models = np.array([vectors[_caption(entry)] for entry in entries])
-        self._make_rows = [catalogue.makes.index(entry.make) for entry in entries]
+        rows = {make: row for row, make in enumerate(catalogue.makes)}
+        self._make_rows = np.array([rows[entry.make] for entry in entries])
         self._classes = np.array(
             [
                 [entry.vehicle_class in (name, "any") for name in VEHICLE_CLASSES]
@@ -91,11 +93,17 @@ class ZeroShot:
             for name, (our_power, its_power) in _BLENDS.items()
         }
 
-    def make_and_model(self, embedding: Array, classes: Array) -> dict[str, Array]:
+    def make_and_model(
+        self, embedding: Array, classes: Array, size_px: float
+    ) -> dict[str, Array]:
         """`classes` holds the chance of each of VEHICLE_CLASSES."""
         odds = (self._classes @ classes).clip(max=1) + _CLASS_DOUBT
-        models = softmax(_MODEL_LOGIT_SCALE * self._models @ embedding + np.log(odds))
-        return {"make": np.bincount(self._make_rows, models), "model": models}
+        likeness = self._models @ embedding * size_px / (size_px + _HALF_DETAIL_PX)
+        rows = self._make_rows
+        makes = np.bincount(rows, softmax(_MAKE_SCALE * likeness + np.log(odds)))
+        models = np.exp(_MODEL_SCALE * likeness) * odds
+        within_make = models / np.bincount(rows, models)[rows]
+        return {"make": makes, "model": makes[rows] * within_make}
 
 
 def texts_of(catalogue: Catalogue) -> list[str]:

@@ -70,7 +70,9 @@ def is_right(answer: str | None, label: str) -> bool | None:
     return same_shade or COARSER.get(answer) == label
 
 
-def score_labels(answers: Sequence[Attribute], labels: Sequence[str]) -> AttributeScores:
+def score_labels(
+    answers: Sequence[Attribute], labels: Sequence[str]
+) -> AttributeScores:
     marks = [
         is_right(answer.value, label)
         for answer, label in zip(answers, labels, strict=True)

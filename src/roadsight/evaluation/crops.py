@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from roadsight.attributes import CropNet, describe, is_monochrome
-from roadsight.attributes.description import COARSE_BODY_TYPES
+from roadsight.attributes.description import COARSE_BODY_TYPES, SHADES
 from roadsight.errors import InputError
+from roadsight.evaluation.attributes import AttributeScores, score_marks
 from roadsight.evaluation.reid import score_ranking
 from roadsight.files import PICTURE_SUFFIXES, read_picture
 from roadsight.records import Array
@@ -16,19 +17,10 @@ from roadsight.reid.lists import read_list
 
 Labelled = list[tuple[str, Path]]
 
-_MERGED = {"grey": "silver", "beige": "brown"} | {
+_MERGED = SHADES | {
     member: coarse for coarse in ("car", "van") for member in COARSE_BODY_TYPES[coarse]
 }
 """Public labels do not tell these apart."""
-
-
-@dataclass(frozen=True, slots=True)
-class AttributeScores:
-    count: int
-    accuracy: float
-    """Of all pictures: no answer counts as wrong."""
-    answer_rate: float
-    accuracy_of_answers: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,30 +52,32 @@ def read_identities(path: Path) -> Labelled:
 
 
 def score_attribute(net: CropNet, attribute: str, root: Path) -> AttributeScores:
-    """`root` holds a folder of crops for each value of `body_type` or `colour`."""
+    """Of the net alone. `root` holds a folder of crops for each value."""
     answers, labels = [], []
     for label, path in read_folders(root):
         picture = read_picture(path)
-        attributes = describe([net(picture)], None, is_monochrome(picture))
-        answers.append(attributes[attribute].value)
+        answers.append(
+            describe([net(picture)], None, is_monochrome(picture))[attribute]
+        )
         labels.append(label)
-    return score_answers(answers, labels)
+    return score_answers(
+        [each.value for each in answers], labels, [each.confidence for each in answers]
+    )
 
 
 def score_answers(
-    answers: Sequence[str | None], labels: Sequence[str]
+    answers: Sequence[str | None],
+    labels: Sequence[str],
+    confidences: Sequence[float | None] | None = None,
 ) -> AttributeScores:
-    right = [
-        _MERGED.get(answer, answer) == _MERGED.get(label, label)
+    """As coarsely as public labels go."""
+    marks = [
+        None
+        if answer is None
+        else _MERGED.get(answer, answer) == _MERGED.get(label, label)
         for answer, label in zip(answers, labels, strict=True)
-        if answer is not None
     ]
-    return AttributeScores(
-        len(labels),
-        sum(right) / len(labels),
-        len(right) / len(labels),
-        sum(right) / len(right) if right else None,
-    )
+    return score_marks(marks, confidences)
 
 
 def score_descriptor(net: CropNet, query: Path, gallery: Path) -> MatchScores:

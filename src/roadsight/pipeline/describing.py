@@ -31,7 +31,7 @@ class Track:
 
 def described(track: Track, camera: Camera, site: Site, models: Models) -> Passage:
     pictures = [decode_jpeg(shot.crop.jpeg) for shot in track.candidates]
-    glances = [models.crop_net(picture) for picture in pictures]
+    glances = models.crop_net.many(pictures)
     shots = picked(
         track.candidates,
         [glance.quality for glance in glances],

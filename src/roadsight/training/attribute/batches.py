@@ -39,7 +39,7 @@ class Batches:
         }
 
     def _varied(self, picture: Array, random: Generator) -> Array:
-        """Framed and filmed otherwise, but in its own colours, which may be the point."""
+        """Framed and filmed otherwise, but in its own colours, which may matter."""
         height, width = picture.shape[:2]
         cuts = random.uniform(0, 0.12, 4) * [width, height, width, height]
         left, top, right, bottom = cuts.astype(int)

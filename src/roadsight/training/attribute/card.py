@@ -45,7 +45,11 @@ def card_of(model: Path, plan: Plan, examples: Examples, steps: int) -> str:
         )
     by_value = {
         value: score_labels(
-            [each for each, label in zip(answers, labels, strict=True) if label == value],
+            [
+                each
+                for each, label in zip(answers, labels, strict=True)
+                if label == value
+            ],
             [value] * labels.count(value),
         )
         for value in dict.fromkeys(labels)
@@ -97,7 +101,5 @@ def _warnings(name: str, examples: Examples) -> list[str]:
             f"It has no {', '.join(lost)}, and will give such vehicles another value."
         )
     if len(examples.validation) < _FEW:
-        warnings.append(
-            f"With under {_FEW} held-out pictures, its scores and confidences are rough."
-        )
+        warnings.append(f"With under {_FEW} held-out pictures, its scores are rough.")
     return warnings

@@ -1,0 +1,64 @@
+"""`evaluate --attribute`: what `inspect` says of a user's labelled pictures."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+
+from roadsight.api.arguments import PathLike, known_names
+from roadsight.api.options import overridden
+from roadsight.detection.detector import Preset
+from roadsight.errors import InputError, UsageError
+from roadsight.evaluation.attributes import (
+    AttributeScores,
+    read_values,
+    score_labels,
+    with_coarse,
+)
+from roadsight.files import read_picture
+from roadsight.inference import Runtime
+from roadsight.passages import ATTRIBUTE_NAMES
+from roadsight.pipeline.inspecting import inspected
+from roadsight.pipeline.models import load_models
+from roadsight.pipeline.site import Site, site_from
+from roadsight.records import Attribute
+
+log = logging.getLogger(__name__)
+
+
+def evaluate_attribute(
+    pictures: PathLike,
+    attribute: str,
+    *,
+    preset: Preset | None = None,
+    config: PathLike | Site | None = None,
+    runtime: Runtime | None = None,
+) -> AttributeScores:
+    """`pictures` holds a folder for each value. An unreadable one gets no answer."""
+    site, _ = site_from(config)
+    names = list(dict.fromkeys([*ATTRIBUTE_NAMES, *site.models.attributes]))
+    name, *others = known_names(attribute, names, "attribute")
+    if others:
+        raise UsageError("folders hold the values of one attribute, so name one")
+    models = load_models(overridden(site.models, preset=preset, runtime=runtime))
+    if name not in models.recogniser.values:
+        raise UsageError(f"only the accurate preset gives a {name}")
+    known = with_coarse(name, models.recogniser.values[name])
+    folders = read_values(Path(pictures), known)
+    if strange := [value for value in folders if value not in known]:
+        log.warning("Never given as a %s: %s", name, ", ".join(strange))
+
+    def answer(path: Path) -> Attribute:
+        try:
+            picture = read_picture(path)
+        except InputError as error:
+            log.warning("No answer: %s", error)
+            return Attribute()
+        return inspected(picture, site, models).passage.attributes[name]
+
+    labels, paths = zip(
+        *((value, path) for value, found in folders.items() for path in found),
+        strict=True,
+    )
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return score_labels(list(pool.map(answer, paths)), labels)

@@ -103,6 +103,17 @@ def _only(found: Sequence[Found], passage_id: str) -> Found:
     return found[0]
 
 
+def period(
+    since: Moment | None, until: Moment | None, recordings: Sequence[Recording]
+) -> tuple[datetime | float | None, datetime | float | None]:
+    """In the time zone of these recordings. A date alone stands for the whole day."""
+    zones = {each.zone.key for each in recordings if each.start}
+    first, last = moment(since, zones, "00:00"), moment(until, zones, "23:59:59.999")
+    if type(first) is type(last) and first is not None and first > last:  # type: ignore[operator]
+        raise UsageError(f"{since} is after {until}")
+    return first, last
+
+
 def moment(
     given: Moment | None, zones: set[str], time_of_day: str
 ) -> datetime | float | None:

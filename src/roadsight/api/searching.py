@@ -1,34 +1,57 @@
-"""`search`: a store's passages, ranked by likeness to a picture or a passage."""
+"""`search`: a store's passages, ranked by likeness to a picture, passages or words."""
 
 import logging
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
-from roadsight.api.arguments import (
-    Moment,
-    PathLike,
-    Values,
-    find_passage,
-    known_names,
-    listed,
-    moment,
-    of_cameras,
-)
+import numpy as np
+
+from roadsight.api.arguments import Moment, PathLike, Values, find_passage, listed
 from roadsight.api.options import overridden
 from roadsight.api.pictures import pixels_of
-from roadsight.attributes.description import COARSE_BODY_TYPES
-from roadsight.detection.detector import ModelSettings, Preset
+from roadsight.api.search_filters import Wanted
+from roadsight.attributes import describe
+from roadsight.detection.detector import ModelSettings, Preset, load_detector
 from roadsight.detection.subject import Candidate, candidates
 from roadsight.errors import StoreError, UsageError
-from roadsight.passages import Passage, Recording
-from roadsight.pipeline.models import load_models
-from roadsight.records import BODY_TYPES, COLOURS, VEHICLE_CLASSES, Array
-from roadsight.store import Filters, Match, Store, open_store
+from roadsight.passages import Passage
+from roadsight.pipeline.matching import matches_of
+from roadsight.pipeline.models import Models, load_crop_net, load_descriptor
+from roadsight.records import VEHICLE_CLASSES, Array
+from roadsight.reid.descriptor_net import unit
+from roadsight.reid.places import Places
+from roadsight.reid.probability import Sought, could_be_one
+from roadsight.store import Match, Store, open_store
 
 log = logging.getLogger(__name__)
+
+_REINDEX = "roadsight models reindex --store STORE"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Query:
+    """One of `image`, `passage` and `text`; with none, passages in order of time."""
+
+    image: PathLike | Array | None = None
+    passage: Values = ()
+    text: str | None = None
+    vehicle: int = 1
+    wanted: Wanted = field(default_factory=Wanted)
+    limit: int = 10
+
+    def __post_init__(self) -> None:
+        given = (
+            self.image is not None,
+            bool(listed(self.passage)),
+            self.text is not None,
+        )
+        if sum(given) > 1:
+            raise UsageError("search by a picture, a passage or words, not by both")
+        if self.limit < 1:
+            raise UsageError(f"the limit must be 1 or more, not {self.limit}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,97 +68,143 @@ def search(
     store: PathLike,
     *,
     image: PathLike | Array | None = None,
-    passage: str | None = None,
+    passage: Values | None = None,
+    text: str | None = None,
     vehicle: int = 1,
     camera: Values = (),
     vehicle_class: Values = (),
     body_type: Values = (),
     colour: Values = (),
+    make: Values = (),
+    model: Values = (),
+    service: Values = (),
+    viewpoint: Values = (),
+    axles: int | str | Sequence[int | str] = (),
+    attributes: Mapping[str, Values] | None = None,
     since: Moment | None = None,
     until: Moment | None = None,
     limit: int = 10,
     preset: Preset | None = None,
+    descriptor: PathLike | None = None,
 ) -> SearchResult:
-    """With neither `image` (a file, or BGR pixels) nor `passage`, in order of time.
+    """By `image` (a file, or BGR pixels), by one or more `passage`s of one vehicle, or
+    by `text`. With none of them, in order of time.
 
     `vehicle` picks among those of a whole scene, from 1. A time with no offset is in
-    the site's time zone, and a number is seconds into each recording.
+    the site's time zone, and a number is seconds into each recording. `descriptor` is
+    your own model, where that described the store.
     """
-    if image is not None and passage is not None:
-        raise UsageError("search by a picture or by a passage, not by both")
-    if limit < 1:
-        raise UsageError(f"the limit must be 1 or more, not {limit}")
-    kinds = known_names(body_type, (*BODY_TYPES, "car", "truck"), "body type")
-    filters = Filters(
-        vehicle_classes=known_names(vehicle_class, VEHICLE_CLASSES, "class"),
-        body_types=[
-            fine for each in kinds for fine in (each, *COARSE_BODY_TYPES.get(each, ()))
-        ],
-        colours=known_names(colour, COLOURS, "colour"),
+    wanted = Wanted(
+        camera=camera,
+        vehicle_class=vehicle_class,
+        body_type=body_type,
+        colour=colour,
+        make=make,
+        model=model,
+        service=service,
+        viewpoint=viewpoint,
+        axles=axles,
+        attributes=attributes or {},
+        since=since,
+        until=until,
     )
-    with open_store(os.fspath(store)) as opened:
-        recordings = opened.recordings()
-        zones = {each.camera: each.zone for each in recordings}
-        filters = _placed(filters, recordings, listed(camera), since, until)
-        if passage is not None:
-            query = find_passage(opened, passage)
-            return SearchResult(_like(query, opened, recordings, filters, limit), zones)
-        if image is None:
-            found = zip(range(limit), opened.passages(filters), strict=False)
-            return SearchResult([Match(each, None) for _, each in found], zones)
-        pixels = pixels_of(image)
-        models = load_models(overridden(ModelSettings(), preset=preset))
-        vehicles = candidates(pixels, models.detector)
-        if not 1 <= vehicle <= len(vehicles):
-            raise UsageError(f"no vehicle {vehicle}: the picture shows {len(vehicles)}")
-        taken = vehicles[vehicle - 1]
-        descriptor = models.crop_net(taken.picture).descriptor
-        _check_models(recordings, models.crop_net.id)
-        matches = opened.nearest(descriptor, models.crop_net.id, filters, limit)
-        return SearchResult(matches, zones, vehicles, taken)
+    ids = () if passage is None else tuple(listed(passage))
+    query = Query(
+        image=image, passage=ids, text=text, vehicle=vehicle, wanted=wanted, limit=limit
+    )
+    settings = overridden(
+        ModelSettings(), preset=preset, descriptor=descriptor and os.fspath(descriptor)
+    )
+
+    def models() -> Models:
+        nets = load_crop_net(settings), load_descriptor(settings)
+        return Models(load_detector(settings), *nets)
+
+    with open_store(store) as opened:
+        return search_in(opened, query, models)
 
 
-def _like(
-    query: Passage,
-    store: Store,
-    recordings: Sequence[Recording],
-    filters: Filters,
-    limit: int,
-) -> list[Match]:
-    if query.descriptor is None or query.descriptor_model is None:
-        raise StoreError(f"{query.id}: its camera's `keep` left it with no descriptor")
-    _check_models(recordings, query.descriptor_model)
-    found = store.nearest(query.descriptor, query.descriptor_model, filters, limit + 1)
-    return [match for match in found if match.passage.id != query.id][:limit]
+def search_in(store: Store, query: Query, models: Callable[[], Models]) -> SearchResult:
+    """`models` is called only for a picture. May be called from many threads."""
+    recordings = store.recordings()
+    zones = {each.camera: each.zone for each in recordings}
+    filters, limit = query.wanted.filters(recordings), query.limit
+    places = Places(recordings)
+    vehicles: Sequence[Candidate] = ()
+    taken = None
+    if query.text is not None:
+        from roadsight.api.wording import text_query
+
+        words = text_query(query.text, store, filters.cameras)
+        return SearchResult(store.nearest(*words, filters, limit, exact=True), zones)
+    if query.image is not None:
+        pixels, nets = pixels_of(query.image), models()
+        vehicles = candidates(pixels, nets.detector)
+        if not 1 <= query.vehicle <= len(vehicles):
+            raise UsageError(
+                f"no vehicle {query.vehicle}: the picture shows {len(vehicles)}"
+            )
+        taken = vehicles[query.vehicle - 1]
+        sought = _of_picture(taken, nets)
+    elif ids := listed(query.passage):
+        found = [find_passage(store, each) for each in ids]
+        sought = _of_passages(list({each.id: each for each in found}.values()), places)
+    else:
+        listing = store.passages(filters, limit)
+        return SearchResult([Match(each, None) for each in listing], zones)
+    _check_described(store, sought.model, filters.cameras)
+    matches = matches_of(sought, store, filters, limit, places)
+    return SearchResult(matches, zones, vehicles, taken)
 
 
-def _check_models(recordings: Sequence[Recording], model: str) -> None:
-    others = {
-        recording.camera
-        for recording in recordings
-        if recording.settings["crop_net"] != model
-    }
-    if others:
-        log.warning(
-            "Not searched: footage of %s, which another crop net described. "
-            "Analyse it again to include it.",
-            ", ".join(sorted(others)),
-        )
+def _of_picture(vehicle: Candidate, models: Models) -> Sought:
+    detected = None if vehicle.class_id is None else VEHICLE_CLASSES[vehicle.class_id]
+    attributes = describe([models.crop_net(vehicle.picture)], detected, False)
+    return Sought(
+        models.descriptor(vehicle.picture), models.descriptor.id, [attributes]
+    )
 
 
-def _placed(
-    filters: Filters,
-    recordings: Sequence[Recording],
-    cameras: Sequence[str],
-    since: Moment | None,
-    until: Moment | None,
-) -> Filters:
-    searched = of_cameras(recordings, cameras)
-    zones = {each.zone.key for each in searched if each.start}
-    first, last = moment(since, zones, "00:00"), moment(until, zones, "23:59:59.999")
-    if type(first) is type(last) and first is not None and first > last:  # type: ignore[operator]
-        raise UsageError(f"{since} is after {until}")
-    undated = {each.camera for each in searched if not each.start}
-    if undated and datetime in (type(first), type(last)):
-        log.warning("Not searched: undated footage of %s", ", ".join(sorted(undated)))
-    return replace(filters, cameras=cameras, since=first, until=last)
+def _of_passages(passages: Sequence[Passage], places: Places) -> Sought:
+    model = passages[0].descriptor_model
+    descriptors = []
+    for index, each in enumerate(passages):
+        if each.descriptor is None:
+            raise StoreError(
+                f"{each.id}: its camera's `keep` left it with no descriptor"
+            )
+        if each.descriptor_model != model:
+            raise StoreError(
+                f"{passages[0].id} and {each.id} were described by different models. "
+                f"Run: {_REINDEX}"
+            )
+        for other in passages[:index]:
+            if not could_be_one(other, each, places):
+                log.warning(
+                    "By their times, %s and %s are two vehicles", other.id, each.id
+                )
+        descriptors.append(each.descriptor)
+    attributes = [each.attributes for each in passages]
+    return Sought(unit(np.sum(descriptors, axis=0)), str(model), attributes, passages)
+
+
+def _check_described(store: Store, model: str, cameras: Sequence[str]) -> None:
+    """Descriptors of different models are never compared."""
+    searched = Counter[str]()
+    for (camera, _), count in store.described().items():
+        if not cameras or camera in cameras:
+            searched[camera] += count
+    described = store.described(main_only=False)
+    missing = searched - Counter(
+        {camera: described.get((camera, model), 0) for camera in searched}
+    )
+    if not missing:
+        return
+    problem = (
+        f"{missing.total()} passages of {', '.join(sorted(missing)):.200} "
+        f"were described by another model than {model}"
+    )
+    remedy = f"This describes them anew, without the footage: {_REINDEX}"
+    if missing == searched:
+        raise StoreError(f"{problem}. {remedy} (or name that model with --descriptor)")
+    log.warning("Not searched: %s. %s", problem, remedy)

@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from roadsight.cli.journeys import calibrate
 from roadsight.cli.progress import meter
 from roadsight.cli.reid_training import ImageRoot, Metric, flag, train
 from roadsight.cli.terminal import Json, Runtime, print_json
+from roadsight.errors import UsageError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -14,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(train)
+app.command()(calibrate)
 
 _RANKS = (1, 2, 5, 10)
 _Unused = Annotated[int | None, flag("batch_size", hidden=True)]
@@ -100,11 +103,11 @@ def evaluate(
     """Score how well a gallery's vectors rank the matches of queries."""
     from roadsight.api.ranking import Ranking
 
+    inputs = query_dataset, query_embeddings, gallery_dataset, gallery_embeddings
+    if filename and filename.resolve() in [each.resolve() for each in inputs]:
+        raise UsageError(f"{filename} is an input: --filename names the scores' file")
     ranking = Ranking(
-        query_dataset,
-        query_embeddings,
-        gallery_dataset,
-        gallery_embeddings,
+        *inputs,
         metric=metric,
         excluder=excluder,
         use_market_ap=use_market_ap,

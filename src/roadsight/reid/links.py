@@ -22,3 +22,7 @@ class Link:
     earlier_class: str
     later_class: str
     probability: float
+
+    @property
+    def travel_s(self) -> float:
+        return self.later_epoch_s - self.earlier_epoch_s

@@ -7,6 +7,7 @@ from threading import Event
 
 from roadsight.passages import Passage
 from roadsight.pipeline.cameras import CameraRun, Visit
+from roadsight.pipeline.linking import Linker
 from roadsight.report.output import mot_path, video_path
 from roadsight.report.page import Report
 from roadsight.report.tables import write_passages, write_tracks
@@ -21,7 +22,8 @@ PASSAGES_FILE = "passages.jsonl"
 
 
 def write_overview(store: Store) -> None:
-    """A Postgres store has no such files."""
+    """Links journeys first. A Postgres store has no such files."""
+    Linker(store).update()
     if not isinstance(store, FolderStore):
         return
     report = Report(store)

@@ -161,6 +161,8 @@ def _obstacle(
     for recording in recordings:
         if recording.corrected:
             return "lose the corrections made to it"
+        if recording.held:
+            return "lose the holds on its passages"
         for part in recording.parts:
             if max(given.get(key, -1) for key in _keys(part)) < part.size:
                 return f"drop the passages of {part.name}, which was not given whole"

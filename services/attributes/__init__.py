@@ -1,0 +1,1 @@
+"""`tracks` in, `described` out; and the attributes of one picture, on request."""

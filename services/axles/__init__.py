@@ -1,0 +1,1 @@
+"""`described` in, `finished` out; and the axles in one picture, on request."""

@@ -1,0 +1,1 @@
+"""`packets` in, `detections` out; and the vehicles in one picture, on request."""

@@ -1,0 +1,1 @@
+"""Cameras and files in, `packets` out. It decodes no video."""

@@ -1,0 +1,1 @@
+"""`finished` in, the store and the public `passages` out; searches and journeys."""

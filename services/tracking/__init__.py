@@ -1,0 +1,1 @@
+"""`detections` in, `tracks` out; and the tracks of given boxes, on request."""

@@ -227,6 +227,13 @@ def export(
     length: Bin = "15m",
     since: Since = None,
     until: Until = None,
+    evidence: Annotated[
+        bool,
+        Option("--evidence", help="Also draw each passage's wheels and outputs."),
+    ] = False,
+    passage: Annotated[
+        list[str] | None, Option(metavar="ID", help="Write only its evidence.")
+    ] = None,
 ) -> None:
     """Export passages, crossings and counts to Excel, CSV or Parquet."""
     for path in roadsight.export(
@@ -239,5 +246,7 @@ def export(
         bin=length,
         since=since,
         until=until,
+        evidence=evidence,
+        passage=passage or (),
     ):
         print(printable(path))

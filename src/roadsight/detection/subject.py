@@ -8,13 +8,15 @@ import numpy as np
 from roadsight import boxes
 from roadsight.detection.cropping import cut
 from roadsight.detection.detector import Detector
-from roadsight.records import Array, Detections
+from roadsight.records import VEHICLE_CLASSES, Array, Detections
 from roadsight.video.frame import BLANK, StillFrame
 
 MIN_SCORE = 0.35
 _SCENE_FROM_PX = 160
 """A picture with no longer side is a crop."""
 _FILLS_IOU = 0.55
+_LONG_ASPECT = 1.5
+_LONG_CLASSES = [VEHICLE_CLASSES.index(name) for name in ("van", "bus", "truck")]
 _STAGE_PX, _SHOWN_PX = 320, 128
 
 
@@ -27,21 +29,62 @@ class Candidate:
     """None for the whole picture."""
 
 
+@dataclass(frozen=True, slots=True)
+class Subject:
+    xyxy: Array
+    class_id: int | None
+    """None for the whole picture."""
+    detected: bool
+
+
+def subject_of(picture: Array, detector: Detector) -> Subject:
+    """The most prominent vehicle, with its trailers; or else the whole picture."""
+    frame = StillFrame(picture)
+    whole = np.array([0, 0, frame.width, frame.height], float)
+    found = _vehicles(frame, detector)
+    if found is None or not len(found):
+        return Subject(whole, None, found is None)
+    return Subject(_with_pieces(found), int(found.class_ids[0]), True)
+
+
 def candidates(picture: Array, detector: Detector) -> list[Candidate]:
     """The vehicles of a scene, the most prominent first; or else the whole picture,
     where that is one vehicle or shows none."""
     frame = StillFrame(picture)
-    whole = [Candidate(picture, (0, 0, frame.width, frame.height), None)]
-    if max(picture.shape) <= _SCENE_FROM_PX or _is_filled(frame, detector):
-        return whole
-    found = detector(frame, MIN_SCORE)
-    found = found[np.argsort(-boxes.areas(found.xyxy) * found.scores**2, kind="stable")]
-    if not len(found) or _fills(found[:1], whole[0].xyxy):
-        return whole
+    if not (found := _vehicles(frame, detector)):
+        return [Candidate(picture, (0, 0, frame.width, frame.height), None)]
     return [
         Candidate(cut(frame, xyxy), tuple(xyxy.round(1).tolist()), int(class_id))
         for xyxy, class_id in zip(found.xyxy, found.class_ids, strict=True)
     ]
+
+
+def _vehicles(frame: StillFrame, detector: Detector) -> Detections | None:
+    """The most prominent first, or None where the picture is a crop."""
+    if max(frame.width, frame.height) <= _SCENE_FROM_PX or _is_filled(frame, detector):
+        return None
+    found = detector(frame, MIN_SCORE)
+    found = found[np.argsort(-boxes.areas(found.xyxy) * found.scores**2, kind="stable")]
+    return None if _fills(found[:1], (0, 0, frame.width, frame.height)) else found
+
+
+def _with_pieces(found: Detections) -> Array:
+    """The first box, with others of the same long vehicle: those that overlap it and
+    stand on the same ground."""
+    xyxy = found.xyxy
+    joined: Array = xyxy[0]
+    height = joined[3] - joined[1]
+    if joined[2] - joined[0] < _LONG_ASPECT * height:
+        return joined
+    level = np.abs(xyxy[:, 3] - joined[3]) < 0.2 * height
+    level &= np.abs(xyxy[:, 1] - joined[1]) < 0.4 * height
+    level &= np.isin(found.class_ids, _LONG_CLASSES) & (
+        found.class_ids[0] in _LONG_CLASSES
+    )
+    for _ in range(2):
+        shared = boxes.covered_share(xyxy, joined[None])[:, 0]
+        joined = hull(np.vstack([joined, xyxy[level & (shared > 0.2)]]))
+    return joined
 
 
 def _is_filled(frame: StillFrame, detector: Detector) -> bool:
@@ -57,3 +100,8 @@ def _is_filled(frame: StillFrame, detector: Detector) -> bool:
 
 def _fills(found: Detections, xyxy: tuple[float, ...]) -> bool:
     return bool((boxes.iou(found.xyxy, np.array([xyxy])) >= _FILLS_IOU).any())
+
+
+def hull(xyxy: Array) -> Array:
+    """(4,) the box round them all."""
+    return np.concatenate([xyxy[:, :2].min(axis=0), xyxy[:, 2:].max(axis=0)])

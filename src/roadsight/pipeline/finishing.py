@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from roadsight.attributes.cross_checks import AXLES, GIVEN, cross_checked, table_of
+from roadsight.axles import classified, with_axles
 from roadsight.passages import Axles, Passage
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.site import Camera, Keep, Site
@@ -13,6 +14,8 @@ def finished(
     passage: Passage, size: tuple[int, int], camera: Camera, site: Site, models: Models
 ) -> Passage:
     """`size` is that of the frames."""
+    if camera.keep != "counts":
+        passage = with_axles(passage, size, models.wheels, site.axles)
     return _kept(_cross_checked(passage, site, models), camera.keep)
 
 
@@ -32,6 +35,8 @@ def _cross_checked(passage: Passage, site: Site, models: Models) -> Passage:
     attributes = {
         name: each for name, each in facts.items() if name not in (AXLES, *GIVEN)
     }
+    body_type = attributes.get("body_type", Attribute()).value
+    axles = classified(axles, body_type, passage.vehicle_class)
     return replace(passage, attributes=attributes, axles=axles, changes=changes)
 
 

@@ -11,6 +11,7 @@ from roadsight.attributes.recogniser import Recogniser
 from roadsight.attributes.siglip import PICTURES, Siglip
 from roadsight.attributes.word_vectors import word_vectors
 from roadsight.attributes.zero_shot import ZeroShot
+from roadsight.axles import WheelNet
 from roadsight.detection.detector import Detector, Load, ModelSettings, load_detector
 from roadsight.inference import load_model
 from roadsight.inference.hub import model_file, named_file
@@ -25,6 +26,7 @@ class Models:
         default_factory=lambda: load_descriptor(ModelSettings())
     )
     recogniser: Recogniser = field(default_factory=Recogniser)
+    wheels: WheelNet = field(default_factory=lambda: load_wheels(ModelSettings()))
 
     @property
     def siglip(self) -> Siglip | None:
@@ -37,6 +39,7 @@ class Models:
             "detector": self.detector,
             "crop_net": self.crop_net,
             "descriptor": self.descriptor,
+            "wheels": self.wheels,
             "siglip": self.siglip,
             "catalogue": self.recogniser.zero_shot,
         } | {
@@ -54,6 +57,7 @@ def load_models(settings: ModelSettings, load: Load = load_model) -> Models:
         load_crop_net(settings, load),
         load_descriptor(settings, load),
         recogniser,
+        load_wheels(settings, load),
     )
 
 
@@ -64,6 +68,10 @@ def load_crop_net(settings: ModelSettings, load: Load = load_model) -> CropNet:
 def load_descriptor(settings: ModelSettings, load: Load = load_model) -> DescriptorNet:
     path = model_file(settings.descriptor or settings.crop_net, "crops.onnx")
     return DescriptorNet(load(path, settings.runtime))
+
+
+def load_wheels(settings: ModelSettings, load: Load = load_model) -> WheelNet:
+    return WheelNet(load(model_file(settings.wheels, "wheels.onnx"), settings.runtime))
 
 
 def _load_recogniser(settings: ModelSettings, load: Load) -> Recogniser:

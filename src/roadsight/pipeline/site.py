@@ -17,6 +17,7 @@ from pydantic import (
 from roadsight.attributes import AttributeSettings
 from roadsight.attributes.crop_net import VALUES
 from roadsight.attributes.cross_checks import CrossCheck, refuse_unfit_name
+from roadsight.axles import AxleSettings
 from roadsight.bestshots import BestshotSettings
 from roadsight.detection.detector import ModelSettings
 from roadsight.errors import InputError, UsageError
@@ -89,6 +90,7 @@ class Site(Settings):
     tracker: TrackerSettings = TrackerSettings()
     bestshots: BestshotSettings = BestshotSettings()
     attributes: AttributeSettings = AttributeSettings()
+    axles: AxleSettings = AxleSettings()
     cross_checks: list[CrossCheck] = []
 
     def zone_of(self, camera: Camera) -> ZoneInfo:

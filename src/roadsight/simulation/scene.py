@@ -18,6 +18,7 @@ from roadsight.simulation.shapes import mesh_of
 from roadsight.simulation.sprites import SUBPIXEL_BITS, Sprite, fixed_point
 from roadsight.simulation.trips import Trip
 from roadsight.simulation.vehicles import Vehicle
+from roadsight.simulation.wheels import near_hubs
 
 Box = tuple[float, float, float, float]
 Fractions = tuple[float, float]
@@ -148,16 +149,8 @@ class Scene:
     def wheels(self, sighting: Sighting) -> Floats:
         """The near side's hubs in pixels (axles, 2), front first, hidden or not."""
         vehicle, pose = sighting.vehicle, sighting.pose
-        eye = (
-            np.subtract(self.camera.position, (pose.x_m, pose.y_m, 0.0))
-            @ pose.rotation()
-        )
-        single_track = vehicle.vehicle_class in ("motorcycle", "bicycle")
-        y_m = 0.0 if single_track else np.sign(eye[1]) * vehicle.width_m / 2
-        hubs = [
-            (axle_m, y_m, vehicle.wheel_radius_m) for axle_m in vehicle.axle_offsets_m
-        ]
-        return self.camera.project(pose.to_world(np.array(hubs)))
+        hubs = near_hubs(vehicle, pose, self.camera)[: vehicle.axles]
+        return self.camera.project(pose.to_world(hubs[:, :3]))
 
     @cached_property
     def standing(self) -> Standing:

@@ -52,6 +52,7 @@ PAINTS: dict[str, Bgr] = {
     "pink": (172, 136, 226),
 }
 _PAINT_SHARES = np.array([15, 19, 12, 14, 11, 3, 3, 4, 12, 2.5, 3, 1, 0.7])
+_LIFT_M = 0.2
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,21 @@ class Vehicle:
     wheel_radius_m: float
     axle_offsets_m: tuple[float, ...]
     look: int
+    couplings_m: tuple[float, ...] = ()
+    """Where one load ends and the next trailer's begins."""
+    raised_axles: tuple[int, ...] = ()
+    """Counted from 0 at the front."""
+    spare_wheel_m: float | None = None
+    carried: tuple[tuple[float, "Vehicle"], ...] = ()
+    """Cars in place of a load, each with its place ahead of the centre."""
+
+    @property
+    def hubs_m(self) -> list[tuple[float, float]]:
+        """Each axle's place ahead of the centre, and above the road."""
+        return [
+            (axle_m, self.wheel_radius_m + _LIFT_M * (index in self.raised_axles))
+            for index, axle_m in enumerate(self.axle_offsets_m)
+        ]
 
     @property
     def axles(self) -> int:

@@ -1,9 +1,9 @@
 "use strict";
 // Users' text reaches the page through text nodes and attributes only, never as markup.
-const { classes, colours, cameras, passages, count } = JSON.parse(
+const { classes, colours, cameras, passages, journeys, count, attributes, texts, lineColour } = JSON.parse(
   document.getElementById("content").textContent,
 );
-const SVG_TAGS = new Set(["svg", "g", "image", "polyline", "path", "circle", "rect", "line", "text", "title"]);
+const SVG_TAGS = new Set(["svg", "g", "image", "polyline", "path", "circle", "ellipse", "rect", "line", "text", "title"]);
 
 const byId = (id) => document.getElementById(id);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);

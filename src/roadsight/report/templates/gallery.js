@@ -2,13 +2,13 @@ const PAGE_SIZE = 64;
 const MATCHES = 6;
 
 const describe = (passage) =>
-  words([passage.colour[0], passage.body[0] ?? classes[passage.kind]].filter(Boolean).join(" "));
+  words([valueIn(passage.said, "colour"), valueIn(passage.said, "body_type") ?? classes[passage.kind]].filter(Boolean).join(" "));
 
 function card(passage, note) {
   return make("button", { class: "card", type: "button", onclick: () => openPassage(passage) },
     passage.shots.length > 0 && make("img", { src: passage.shots[0][0], alt: "", loading: "lazy" }),
     make("b", {}, dot(passage.kind), describe(passage)),
-    make("small", {}, cameras[passage.camera].id),
+    make("small", {}, cameras[passage.camera].id, passage.axles[0] && `, ${passage.axles[0]} axles`),
     make("small", {}, passage.time),
     note && make("small", {}, note));
 }
@@ -47,15 +47,14 @@ function matches(passage) {
 function openPassage(passage) {
   const dialog = byId("passage");
   const camera = cameras[passage.camera];
-  const attribute = ([value, confidence]) => (value ? `${words(value)} (${percent(confidence)})` : "unknown");
   const facts = [
     ["Id", passage.id],
     ["Camera", camera.id],
     ["First seen", passage.time],
     ["In view", `${duration(passage.stay)}${passage.moved ? "" : ", standing"}`],
     ["Class", `${classes[passage.kind]}${passage.corrected ? ", by a correction" : ""}`],
-    ["Body type", attribute(passage.body)],
-    ["Colour", attribute(passage.colour)],
+    ...outputs(passage.said, passage.axles, attributes),
+    ...passage.changes.map((change) => ["Cross-check", texts[change]]),
     ...(passage.speed === null ? [] : [["Speed", `${passage.speed} km/h`]]),
     ...(passage.turn ? [["Movement", passage.turn]] : []),
     ...passage.crossed.map(([line, direction, time]) => ["Crossed", `${line}, ${direction}, at ${time}`]),
@@ -63,12 +62,12 @@ function openPassage(passage) {
   dialog.replaceChildren(make("div", {},
     make("button", { class: "close", type: "button", onclick: () => dialog.close() }, "Close"),
     make("h2", {}, describe(passage)),
-    make("div", { class: "shots" }, passage.shots.map(([src, quality]) => make("figure", {},
-      make("img", { src, alt: describe(passage) }), `quality ${quality.toFixed(2)}`))),
+    make("div", { class: "shots" }, passage.shots.map((shot) => bestshot(shot, describe(passage)))),
+    passage.shots.some((shot) => shot[4].length > 0) && wheelSwitch(),
     make("div", { class: "columns" },
-      make("table", { class: "facts" }, facts.map(([name, value]) =>
-        make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, value)))),
+      factTable(facts),
       passage.path.length > 0 && view(camera, [[passage.kind, passage.path]], 3)),
+    journeyOf(passage),
     matches(passage)));
   if (!dialog.open) dialog.showModal();
   dialog.querySelector(".close").focus();
@@ -79,14 +78,21 @@ function setUpGallery() {
   const valueOf = {
     camera: (passage) => passage.camera,
     kind: (passage) => passage.kind,
-    body: (passage) => passage.body[0] ?? "unknown",
-    colour: (passage) => passage.colour[0] ?? "unknown",
+    body: (passage) => valueIn(passage.said, "body_type") ?? "unknown",
+    colour: (passage) => valueIn(passage.said, "colour") ?? "unknown",
+    make: (passage) => valueIn(passage.said, "make") ?? "unknown",
+    service: (passage) => valueIn(passage.said, "service") ?? "unknown",
+    axles: (passage) => passage.axles[0] ?? "unknown",
     moved: (passage) => passage.moved,
   };
-  const labelOf = { camera: (index) => cameras[index].id, kind: (kind) => classes[kind], body: words, colour: words };
+  const labelOf = {
+    camera: (index) => cameras[index].id, kind: (kind) => classes[kind],
+    body: words, colour: words, make: String, service: words, axles: String,
+  };
   for (const [name, label] of Object.entries(labelOf)) {
     const options = [...new Set(passages.map(valueOf[name]))].map((value) => new Option(label(value), value));
-    form.elements[name].append(new Option("Any", ""), ...options.sort((a, b) => a.text.localeCompare(b.text)));
+    form.elements[name].append(new Option("Any", ""), ...options.sort((a, b) => a.text.localeCompare(b.text, "en", { numeric: true })));
+    form.elements[name].parentNode.hidden = options.length === 1 && options[0].value === "unknown";
   }
   const quality = (passage) => passage.shots[0]?.[1] ?? 0;
   let chosen = [];

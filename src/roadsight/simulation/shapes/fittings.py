@@ -34,9 +34,9 @@ def any_colour(random: np.random.Generator) -> Material:
 def add_tyres(mesh: MeshBuilder, vehicle: Vehicle, tread_m: float) -> None:
     """The treads and inner walls, which show under the body."""
     radius_m, outer_m = vehicle.wheel_radius_m, vehicle.width_m / 2 - 0.01
-    for axle_m in vehicle.axle_offsets_m:
-        outer = circle((axle_m, outer_m, radius_m), radius_m)[::-1]
-        inner = circle((axle_m, outer_m - tread_m, radius_m), radius_m)[::-1]
+    for axle_m, up_m in vehicle.hubs_m:
+        outer = circle((axle_m, outer_m, up_m), radius_m)[::-1]
+        inner = circle((axle_m, outer_m - tread_m, up_m), radius_m)[::-1]
         mesh.part(UNDER)
         mesh.pair(inner, BLACK)
         for index in range(len(outer)):
@@ -53,8 +53,8 @@ def add_wheel_faces(
     rim = STEEL.shaded(random.uniform(0.65, 1.3))
     rim_m = radius_m * (random.uniform(0.6, 0.7) if radius_m < 0.42 else 0.56)
     spokes = int(random.choice([5, 5, 7]))
-    for axle_m in vehicle.axle_offsets_m:
-        centre = (axle_m, vehicle.width_m / 2, radius_m)
+    for axle_m, up_m in vehicle.hubs_m:
+        centre = (axle_m, vehicle.width_m / 2, up_m)
         arch = [
             (x, y, max(z, radius_m * 0.6))
             for x, y, z in circle(centre, radius_m * 1.17)

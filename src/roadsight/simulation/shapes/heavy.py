@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from roadsight.simulation.shapes import fittings as fit
+from roadsight.simulation.shapes.cars import build_car
 from roadsight.simulation.shapes.mesh import Material, MeshBuilder, Span
 from roadsight.simulation.shapes.shell import (
     FLANK,
@@ -23,8 +24,9 @@ from roadsight.simulation.shapes.shell import (
 from roadsight.simulation.vehicles import Vehicle
 
 _BUMPER, _WAIST, _WINDOWS = range(3)
-_CAB_LENGTH_M = 2.15
-_DECK_M = 1.15
+CAB_LENGTH_M = 2.15
+DECK_M = 1.15
+SPARE_HUB_M = 0.92
 
 
 def build_bus(mesh: MeshBuilder, vehicle: Vehicle, random: np.random.Generator) -> None:
@@ -85,16 +87,28 @@ def build_truck(
     _add_chassis(mesh, vehicle)
     mesh.part(fit.WHEELS)
     fit.add_wheel_faces(mesh, vehicle, random)
+    if vehicle.spare_wheel_m is not None:
+        for share, material in ((1, fit.TYRE), (0.56, fit.STEEL), (0.2, fit.BLACK)):
+            hub = (vehicle.spare_wheel_m, half, SPARE_HUB_M)
+            mesh.side_discs(hub, share * vehicle.wheel_radius_m, material)
     _add_cab(
         mesh, vehicle, paint, vehicle.height_m - (0.25 if articulated else 0.55), random
     )
     # The load mostly shares the cab's paint, so the truck has one right colour.
     load = paint if random.random() < 0.75 else Material((215, 217, 217), 0.2)
-    along = (-nose, nose - _CAB_LENGTH_M - (0.55 if articulated else 0.15))
+    along = (-nose, nose - CAB_LENGTH_M - (0.55 if articulated else 0.15))
     add_load = (_add_box, _add_box, _add_box, _add_tank, _add_tipper)[
         int(random.integers(5))
     ]
-    add_load(mesh, vehicle, along, Material(load.bgr, 0.2), random)
+    if vehicle.carried:
+        add_load = _add_cars
+    ends = [along[0], *sorted(vehicle.couplings_m), along[1]]
+    for rear_m, front_m in pairwise(ends):
+        span = (
+            rear_m + 0.45 * (rear_m > ends[0]),
+            front_m - 0.45 * (front_m < ends[-1]),
+        )
+        add_load(mesh, vehicle, span, Material(load.bgr, 0.2), random)
     fit.add_mirrors(mesh, nose - 0.3, half, (1.9, 2.4), fit.PLASTIC)
 
 
@@ -107,9 +121,7 @@ def _add_bumper(shell: Shell, material: Material) -> None:
 
 def _add_chassis(mesh: MeshBuilder, vehicle: Vehicle) -> None:
     nose, half = vehicle.length_m / 2, vehicle.width_m / 2
-    mesh.box(
-        (0.1 - nose, nose - 0.5), (-0.6, 0.6), (0.5, _DECK_M), fit.BLACK, fit.UNDER
-    )
+    mesh.box((0.1 - nose, nose - 0.5), (-0.6, 0.6), (0.5, DECK_M), fit.BLACK, fit.UNDER)
     offsets = vehicle.axle_offsets_m
     for ahead_m, behind_m in pairwise(offsets):
         if ahead_m - behind_m > 2.6:
@@ -137,7 +149,7 @@ def _add_cab(
     random: np.random.Generator,
 ) -> None:
     nose, half = vehicle.length_m / 2, vehicle.width_m / 2 - 0.03
-    back, eaves_m = nose - _CAB_LENGTH_M, min(roof_m - 0.2, 2.85)
+    back, eaves_m = nose - CAB_LENGTH_M, min(roof_m - 0.2, 2.85)
     rings = [
         Ring(0.38, nose, back, half, 0.18),
         Ring(0.95, nose, back, half, 0.18),
@@ -169,7 +181,7 @@ def _add_box(
     random: np.random.Generator,
 ) -> None:
     half, top = vehicle.width_m / 2, vehicle.height_m
-    mesh.box(along, (-half, half), (_DECK_M, top), paint, fit.BODY)
+    mesh.box(along, (-half, half), (DECK_M, top), paint, fit.BODY)
     roof = paint.shaded(0.95) if random.random() < 0.6 else Material((200, 202, 202))
     mesh.top_panel(
         (along[0] + 0.1, along[1] - 0.1), (0.08 - half, half - 0.08), top, roof
@@ -177,21 +189,34 @@ def _add_box(
     for rib_m in np.arange(
         along[0] + 0.5, along[1] - 0.2, random.uniform(0.5, 1.3)
     ).tolist():
-        mesh.side_panels(
-            (rib_m, rib_m + 0.04), half, (_DECK_M, top), paint.shaded(0.86)
-        )
+        mesh.side_panels((rib_m, rib_m + 0.04), half, (DECK_M, top), paint.shaded(0.86))
         mesh.top_panel((rib_m, rib_m + 0.04), (-half, half), top, roof.shaded(0.9))
-    for rail_m in (_DECK_M, top - 0.1):
+    for rail_m in (DECK_M, top - 0.1):
         mesh.side_panels(along, half, (rail_m, rail_m + 0.1), fit.STEEL.shaded(0.8))
         mesh.end_panel(
             along[0], (-half, half), (rail_m, rail_m + 0.1), fit.STEEL.shaded(0.8)
         )
     for bar_m in (-0.75, -0.3, 0.0, 0.3, 0.75):
         mesh.end_panel(
-            along[0], (bar_m - 0.02, bar_m + 0.02), (_DECK_M, top), paint.shaded(0.55)
+            along[0], (bar_m - 0.02, bar_m + 0.02), (DECK_M, top), paint.shaded(0.55)
         )
     if random.random() < 0.8:
-        fit.add_livery(mesh, along, half, (_DECK_M + 0.2, top - 0.1), random)
+        fit.add_livery(mesh, along, half, (DECK_M + 0.2, top - 0.1), random)
+
+
+def _add_cars(
+    mesh: MeshBuilder,
+    vehicle: Vehicle,
+    along: Span,
+    paint: Material,
+    random: np.random.Generator,
+) -> None:
+    half = vehicle.width_m / 2
+    mesh.box(along, (-half, half), (DECK_M - 0.1, DECK_M), paint, fit.WHEELS)
+    for place_m, car in vehicle.carried:
+        shape = MeshBuilder()
+        build_car(shape, car, random)
+        mesh.carry(shape, place_m, DECK_M, fit.BODY)
 
 
 def _add_tank(
@@ -201,10 +226,10 @@ def _add_tank(
     paint: Material,
     random: np.random.Generator,
 ) -> None:
-    half, height = vehicle.width_m / 2, vehicle.height_m - 0.4 - _DECK_M
+    half, height = vehicle.width_m / 2, vehicle.height_m - 0.4 - DECK_M
     rings = []
     for angle in np.linspace(-1.1, 1.4, 9).tolist():
-        z_m = _DECK_M + height * (math.sin(angle) + 0.89) / 1.88
+        z_m = DECK_M + height * (math.sin(angle) + 0.89) / 1.88
         inset_m = 0.35 * (1 - math.cos(angle))
         rings.append(
             Ring(
@@ -232,10 +257,10 @@ def _add_tipper(
     random: np.random.Generator,
 ) -> None:
     half, top = vehicle.width_m / 2, vehicle.height_m - random.uniform(0.6, 1.0)
-    mesh.box(along, (-half, half), (_DECK_M, top), paint.shaded(0.9), fit.BODY)
+    mesh.box(along, (-half, half), (DECK_M, top), paint.shaded(0.9), fit.BODY)
     for rib_m in np.arange(along[0], along[1] - 0.1, 0.85).tolist():
         mesh.side_panels(
-            (rib_m, rib_m + 0.12), half, (_DECK_M, top - 0.12), paint.shaded(0.62)
+            (rib_m, rib_m + 0.12), half, (DECK_M, top - 0.12), paint.shaded(0.62)
         )
     mesh.end_panel(along[0], (-half, half), (top - 0.7, top - 0.58), paint.shaded(0.62))
     rings = [

@@ -141,6 +141,20 @@ class MeshBuilder:
         self.prism(base, (end + loop * radii_m[1]).tolist(), material)
         self.face(base[::-1], material)
 
+    def carry(self, load: "MeshBuilder", x_m: float, z_m: float, layer: int) -> None:
+        """All of another shape, moved forward and up, with its layers from `layer`."""
+        first = len(self._layers)
+        self._layers += [layer + each for each in load._layers]
+        self._faces += [
+            (
+                first + part,
+                rank,
+                [(x + x_m, y, z + z_m) for x, y, z in points],
+                material,
+            )
+            for part, rank, points, material in load._faces
+        ]
+
     def build(self) -> Mesh:
         faces = sorted(self._faces, key=lambda face: face[:2])
         points = np.array([point for face in faces for point in face[2]], dtype=float)

@@ -1,0 +1,98 @@
+"""Looks at a passage's side-on bestshots, and joins their counts."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from roadsight.axles.counting import NOT_SIDE_ON, TOO_SMALL, AxleSettings, evidence_of
+from roadsight.axles.fhwa import classified
+from roadsight.axles.wheel_net import WheelNet
+from roadsight.files import decode_jpeg
+from roadsight.passages import AxleEvidence, Axles, Bestshot, Passage
+from roadsight.records import Attribute
+
+DISAGREE = "its pictures disagree"
+_MIN_ASPECTS = {"side": 0.6, "front": 2.3, "rear": 2.3, "above": 2.3}
+"""Length over height of a box that is worth a look, by viewpoint. A very long one is
+side-on whatever the crop net says."""
+_SLANTED_ASPECT = 1.45
+_MIN_WHEELS_LONG = 3.5
+"""The length of a motorcycle, in diameters of its wheels."""
+_EDGE_SHARE = 0.004
+_EDGE_TRUST = 0.8
+_WRONG_COUNTS = 3
+"""The number of counts among which a picture's doubt is shared."""
+_EXTRA_WHEEL_ODDS = 0.05
+_CEILING = 0.995
+
+
+def with_axles(
+    passage: Passage, size: tuple[int, int], net: WheelNet, settings: AxleSettings
+) -> Passage:
+    """The bestshots must still hold their pictures. `size` is that of the frames."""
+    body_type = passage.attributes.get("body_type", Attribute()).value
+    shots = []
+    for shot in passage.bestshots:
+        evidence = _looked_at(shot, net, settings)
+        axles = classified(evidence.axles, body_type, passage.vehicle_class)
+        shots.append(replace(shot, evidence=replace(evidence, axles=axles)))
+    axles = _joined(shots, size[0], settings)
+    return replace(
+        passage,
+        bestshots=tuple(shots),
+        axles=classified(axles, body_type, passage.vehicle_class),
+    )
+
+
+def is_worth_a_look(xyxy: Sequence[float], viewpoint: str | None) -> bool:
+    left, top, right, bottom = xyxy
+    least = _MIN_ASPECTS.get(viewpoint or "", _SLANTED_ASPECT)
+    return right - left >= least * (bottom - top)
+
+
+def _looked_at(shot: Bestshot, net: WheelNet, settings: AxleSettings) -> AxleEvidence:
+    viewpoint = shot.attributes.get("viewpoint", Attribute()).value
+    if shot.jpeg is None or not is_worth_a_look(shot.xyxy, viewpoint):
+        return AxleEvidence(Axles(reason=NOT_SIDE_ON))
+    if shot.xyxy[2] - shot.xyxy[0] < _MIN_WHEELS_LONG * settings.min_wheel_px:
+        return AxleEvidence(Axles(reason=TOO_SMALL))
+    return evidence_of(net(decode_jpeg(shot.jpeg)), settings)
+
+
+def _joined(shots: Sequence[Bestshot], width: int, settings: AxleSettings) -> Axles:
+    seen = [shot.evidence.axles for shot in shots]
+    answers = [each for each in seen if each.count]
+    if not answers:
+        reasons = Counter(each.reason for each in seen if each.reason != NOT_SIDE_ON)
+        return Axles(reason=reasons.most_common(1)[0][0] if reasons else NOT_SIDE_ON)
+    if len(shots) == 1:
+        return answers[0]
+
+    def likelihood(count: int | None) -> float:
+        return math.prod(_likelihood(shot, count, width) for shot in shots)
+
+    odds = {each.count: likelihood(each.count) for each in answers}
+    rest = max(1 + _WRONG_COUNTS - len(odds), 1) * likelihood(None)
+    count = max(odds, key=odds.__getitem__)
+    confidence = min(odds[count] / (sum(odds.values()) + rest), _CEILING)
+    if confidence < settings.min_confidence:
+        return Axles(reason=DISAGREE)
+    raised = sorted(each.raised for each in answers if each.count == count)
+    return Axles(count, round(confidence, 3), None, raised=raised[len(raised) // 2])
+
+
+def _likelihood(shot: Bestshot, count: int | None, width: int) -> float:
+    """Of what a picture shows, given the true count. None is one that none gave."""
+    axles = shot.evidence.axles
+    # Even a part of a vehicle shows how many axles it has at least.
+    least = sum(not wheel.rejected for wheel in shot.evidence.wheels)
+    if axles.confidence is None:
+        return _EXTRA_WHEEL_ODDS if count and count < least else 1
+    # A whole trailer may be outside the frame, with no sign of it inside.
+    at_edge = min(shot.xyxy[0], width - shot.xyxy[2]) < _EDGE_SHARE * width
+    trust = axles.confidence * (_EDGE_TRUST if at_edge else 1)
+    if count == axles.count:
+        return trust
+    # Wheels are missed more often than they are imagined.
+    return (1 - trust) / _WRONG_COUNTS * (0.3 if count and count < least else 1)

@@ -1,0 +1,85 @@
+"""Runs the nets that `train wheels` makes."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from roadsight import boxes
+from roadsight.detection import heatmap
+from roadsight.detection.suppression import suppress
+from roadsight.errors import ModelError
+from roadsight.inference import Model
+from roadsight.records import Array
+
+OUTPUT_NAMES = (*heatmap.OUTPUT_NAMES, "unseen")
+SIZES = ((192, 192), (288, 192), (384, 192), (448, 160), (576, 160), (704, 160))
+"""Width and height. A crop is stretched to the one nearest its shape."""
+MIN_SCORE = 0.15
+_WANTED_LEVEL = 0.36
+
+
+@dataclass(frozen=True, slots=True)
+class Wheels:
+    """What the net sees in a crop of one vehicle."""
+
+    xyxy: Array
+    """(N, 4) in pixels of the crop, best first."""
+    scores: Array
+    own: Array
+    """(N,) the chance that each is on the near side of the crop's vehicle."""
+    hidden: float
+    """The chance that something stands in front of one of its wheels."""
+    beyond: tuple[float, float]
+    """The chance that it has a wheel outside the crop, to the left and to the right."""
+    size: tuple[int, int]
+    """Width and height of the crop."""
+
+
+class WheelNet:
+    """May be called from many threads."""
+
+    def __init__(self, model: Model) -> None:
+        if model.session.output_names != OUTPUT_NAMES:
+            raise ModelError(f"{model.id}: not a net that `train wheels` made")
+        self._model = model
+        self.id = model.id
+
+    def __call__(self, picture: Array) -> Wheels:
+        height, width = picture.shape[:2]
+        size = size_for(width / height)
+        shrinks = width > 1.5 * size[0]
+        scaled = cv2.resize(
+            picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
+        )
+        outputs = self._model(brightened(scaled))
+        centres, sides, classes, unseen = (outputs[name] for name in OUTPUT_NAMES)
+        found = heatmap.decode(centres, sides, classes, MIN_SCORE)
+        found = suppress(found[boxes.areas(found.xyxy) > 0], 0.35, merge_iou=0.6)
+        cells = (boxes.centres(found.xyxy) // heatmap.STRIDE).astype(int)
+        columns, rows = cells.clip(0, np.subtract(centres.shape[:0:-1], 1)).T
+        hidden, beyond = expit(unseen)
+        left, right = np.array_split(beyond, 2, axis=1)
+        return Wheels(
+            found.xyxy * np.tile([width / size[0], height / size[1]], 2),
+            found.scores,
+            expit(classes[0, rows, columns] - classes[1, rows, columns]),
+            float(hidden.max()),
+            (float(left.max()), float(right.max())),
+            (width, height),
+        )
+
+
+def size_for(aspect: float) -> tuple[int, int]:
+    return min(SIZES, key=lambda size: abs(math.log(aspect * size[1] / size[0])))
+
+
+def brightened(picture: Array) -> Array:
+    """Against the sun, a tyre in a truck's shadow spans a few grey levels, which int8
+    would lose."""
+    level = float(np.median(picture[len(picture) // 2 :: 4, ::4, 1])) / 255
+    power = math.log(_WANTED_LEVEL) / math.log(min(max(level, 0.07), _WANTED_LEVEL))
+    curve = 255 * np.linspace(0, 1, 256) ** power
+    return cv2.LUT(picture, curve.round().astype(np.uint8))

@@ -17,16 +17,22 @@ from roadsight.errors import (
 
 if TYPE_CHECKING:
     from roadsight.api.analysis import Analysis, analyze
+    from roadsight.api.calibrating import calibrate
     from roadsight.api.checking import clip, compare
     from roadsight.api.correcting import Corrections
     from roadsight.api.counting import cameras, counts
     from roadsight.api.exporting import export
+    from roadsight.api.journeys import Journeys, journeys
     from roadsight.api.keeping import Keeping, import_store
+    from roadsight.api.keypoint_scores import evaluate_keypoints
+    from roadsight.api.keypoints import predict_keypoints
     from roadsight.api.pictures import VehicleFinder
     from roadsight.api.redrawing import propose
+    from roadsight.api.reindexing import reindex
     from roadsight.api.searching import SearchResult, search
     from roadsight.passages import Passage, Recording
     from roadsight.pipeline.site import Site
+    from roadsight.reid.routes import Journey
     from roadsight.store import Filters, open_store
 
 __all__ = [
@@ -34,6 +40,8 @@ __all__ = [
     "Corrections",
     "Filters",
     "InputError",
+    "Journey",
+    "Journeys",
     "Keeping",
     "ModelError",
     "Passage",
@@ -45,14 +53,19 @@ __all__ = [
     "UsageError",
     "VehicleFinder",
     "analyze",
+    "calibrate",
     "cameras",
     "clip",
     "compare",
     "counts",
+    "evaluate_keypoints",
     "export",
     "import_store",
+    "journeys",
     "open_store",
+    "predict_keypoints",
     "propose",
+    "reindex",
     "search",
 ]
 
@@ -77,6 +90,13 @@ _HOMES = {
     "Site": "pipeline.site",
     "Filters": "store",
     "open_store": "store",
+    "journeys": "api.journeys",
+    "Journeys": "api.journeys",
+    "Journey": "reid.routes",
+    "calibrate": "api.calibrating",
+    "reindex": "api.reindexing",
+    "predict_keypoints": "api.keypoints",
+    "evaluate_keypoints": "api.keypoint_scores",
 }
 
 if not TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typer import Option
 
 import roadsight
 from roadsight.cli.analyze import analyze_with_progress, exit_status, print_analysis
+from roadsight.cli.journeys import print_summary
 from roadsight.cli.progress import meter
 from roadsight.cli.search import print_matches
 from roadsight.cli.terminal import Preset, printable, say
@@ -77,7 +78,10 @@ def demo(
     status = exit_status(analysis)
     if any(camera.passages for camera in analysis.cameras):
         _search_for_one(out, [camera.camera for camera in analysis.cameras], preset)
-        print(f"\nOpen the report: {analysis.report.resolve().as_uri()}")
+        if (found := roadsight.journeys(out)).journeys:
+            print()
+            print_summary(found)
+        print(f"\nOpen the report: {(out / 'report.html').resolve().as_uri()}")
         print(printable(f"Annotated videos: {out / 'video'}"))
     raise typer.Exit(status)
 

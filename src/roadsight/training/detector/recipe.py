@@ -113,7 +113,7 @@ def recipe_for(
     teacher: str | None,
 ) -> Recipe:
     """From a recipe's file, or from labelled sets. Arguments override the file."""
-    if len(labels) == 1 and _is_recipe(labels[0]):
+    if len(labels) == 1 and is_recipe(labels[0]):
         recipe = read_recipe(labels[0])
     else:
         sets = [PictureSet(path=path) for path in labels]
@@ -131,7 +131,7 @@ def recipe_for(
     return recipe.model_copy(update=changes)
 
 
-def _is_recipe(path: Path) -> bool:
+def is_recipe(path: Path) -> bool:
     """A YOLO data.yaml names its classes, and a recipe does not."""
     if path.suffix.lower() not in (".yaml", ".yml"):
         return False

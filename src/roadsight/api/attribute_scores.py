@@ -19,7 +19,7 @@ from roadsight.files import read_picture
 from roadsight.inference import Runtime
 from roadsight.passages import ATTRIBUTE_NAMES
 from roadsight.pipeline.inspecting import inspected
-from roadsight.pipeline.models import load_models
+from roadsight.pipeline.models import Models, load_models
 from roadsight.pipeline.site import Site, site_from
 from roadsight.records import Attribute
 
@@ -36,17 +36,8 @@ def evaluate_attribute(
 ) -> AttributeScores:
     """`pictures` holds a folder for each value. An unreadable one gets no answer."""
     site, _ = site_from(config)
-    names = list(dict.fromkeys([*ATTRIBUTE_NAMES, *site.models.attributes]))
-    name, *others = known_names(attribute, names, "attribute")
-    if others:
-        raise UsageError("folders hold the values of one attribute, so name one")
     models = load_models(overridden(site.models, preset=preset, runtime=runtime))
-    if name not in models.recogniser.values:
-        raise UsageError(f"only the accurate preset gives a {name}")
-    known = with_coarse(name, models.recogniser.values[name])
-    folders = read_values(Path(pictures), known)
-    if strange := [value for value in folders if value not in known]:
-        log.warning("Never given as a %s: %s", name, ", ".join(strange))
+    name, labelled = labelled_pictures(Path(pictures), attribute, site, models)
 
     def answer(path: Path) -> Attribute:
         try:
@@ -56,9 +47,23 @@ def evaluate_attribute(
             return Attribute()
         return inspected(picture, site, models).passage.attributes[name]
 
-    labels, paths = zip(
-        *((value, path) for value, found in folders.items() for path in found),
-        strict=True,
-    )
+    labels, paths = zip(*labelled, strict=True)
     with ThreadPoolExecutor(cpu_count()) as pool:
         return score_labels(list(pool.map(answer, paths)), labels)
+
+
+def labelled_pictures(
+    pictures: Path, attribute: str, site: Site, models: Models
+) -> tuple[str, list[tuple[str, Path]]]:
+    """The attribute's own name, and each picture after its value."""
+    names = list(dict.fromkeys([*ATTRIBUTE_NAMES, *site.models.attributes]))
+    name, *others = known_names(attribute, names, "attribute")
+    if others:
+        raise UsageError("folders hold the values of one attribute, so name one")
+    if name not in models.recogniser.values:
+        raise UsageError(f"only the accurate preset gives a {name}")
+    known = with_coarse(name, models.recogniser.values[name])
+    folders = read_values(pictures, known)
+    if strange := [value for value in folders if value not in known]:
+        log.warning("Never given as a %s: %s", name, ", ".join(strange))
+    return name, [(value, path) for value, found in folders.items() for path in found]

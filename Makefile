@@ -5,9 +5,10 @@ LOCK := $(if $(filter Linux,$(shell uname)),-c constraints.txt)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary $(LOCK)
 PYTEST := $(BIN)/python -m pytest -q
 PEER := .venv-peer
-export PATH := $(PATH):$(CURDIR)/.venv-tools/bin
+TOOLS := .venv-tools
+export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin
 
-.PHONY: help demo test test-streams test-browser test-training test-install lint format bench lock
+.PHONY: help demo up down tools protos test test-cluster test-streams test-browser test-training test-install lint format bench lock
 
 help: ## List these tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' Makefile
@@ -16,11 +17,21 @@ demo: .venv/core ## Simulate traffic, analyse it and search it; VIDEO=file takes
 	@$(BIN)/roadsight demo $(if $(value VIDEO),"$$DEMO_VIDEO")
 demo: export DEMO_VIDEO := $(patsubst ~/%,$(HOME)/%,$(value VIDEO))
 
+up: .venv/cluster tools ## Start the cluster on this machine, with simulated cameras
+	@$(BIN)/python -m deploy.local up
+
+down: .venv/cluster ## Stop it; its passages stay in .cluster/
+	@$(BIN)/python -m deploy.local down
+
+tools: $(TOOLS)/ready ## Install the servers that `up` and the tests run; needs micromamba
+
 test: .venv/dev ## The tests that need no server, torch or download of models
 	$(PYTEST) -n 2
 
-test-streams: .venv/dev ## Live sources, against a real RTSP server
-	command -v mediamtx || micromamba create -q -y -p $(CURDIR)/.venv-tools -c conda-forge mediamtx
+test-cluster: .venv/cluster tools ## The services and the Postgres store, against real servers
+	$(PYTEST) -n 2 --dist loadfile tests/cluster
+
+test-streams: .venv/cluster tools ## Live sources, against a real RTSP server
 	$(PYTEST) -n 2 tests/streams
 
 test-browser: .venv/dev ## The report and the video in Chromium, which must be on PATH
@@ -32,11 +43,17 @@ test-training: .venv/training ## Training, and the models from the hub
 test-install: .venv/dev ## Install from a wheel and from git, and resolve for macOS and Windows
 	$(PYTEST) tests/install
 
-lint: .venv/training ## Check format, lint, types and import layers
+protos: .venv/cluster tools ## Format protos/, and generate services/v1 from it
+	cd protos && buf format --write
+	$(BIN)/python tools/protos.py
+
+lint: .venv/training .venv/cluster tools ## Check format, lint, types, import layers and protos
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd protos && buf lint && buf format --diff --exit-code
+	$(BIN)/python tools/protos.py --check
 
 format: .venv/training ## Format and mend what can be mended, then lint
 	$(BIN)/ruff check --fix-only .
@@ -48,7 +65,7 @@ bench: .venv/dev $(PEER)/ready ## Time the whole job beside Ultralytics; VIDEO=f
 bench: export BENCH_VIDEO := $(patsubst ~/%,$(HOME)/%,$(value VIDEO))
 
 lock: .venv/dev ## Rewrite constraints.txt from pyproject.toml
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.14 --upgrade \
 		--no-header --no-annotate --quiet -o constraints.txt
 
 $(BIN)/python:
@@ -62,6 +79,19 @@ $(BIN)/python:
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) -e ".[dev]"
 	@touch .venv/core $@
+
+.venv/cluster: .venv/dev
+	$(PIP) -e ".[dev,cluster]"
+	@touch $@
+
+# Triton runs models in this Python, which must have numpy 1 and its shared library.
+$(TOOLS)/ready: deploy/local/conda.txt deploy/local/requirements.txt
+	@command -v micromamba > /dev/null || { echo "Install micromamba, which fetches the servers"; exit 1; }
+	rm -rf $(TOOLS)
+	micromamba create -q -y -p $(CURDIR)/$(TOOLS) -c conda-forge -f deploy/local/conda.txt
+	$(TOOLS)/bin/python -m pip install --quiet --no-deps --root-user-action ignore \
+		-r deploy/local/requirements.txt $$(grep -o '^openvino==[^ ]*' constraints.txt)
+	@touch $@
 
 # The corruptions ask for opencv-python, which would overwrite the headless build.
 .venv/training: .venv/dev

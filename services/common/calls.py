@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -111,7 +111,23 @@ def _answer(
     request: bytes,
     _: grpc.ServicerContext,
 ) -> bytes:
-    return answer(kind.FromString(request)).SerializeToString()
+    message = kind.FromString(request)
+    _refuse_nul(message)
+    return answer(message).SerializeToString()
+
+
+def _refuse_nul(value: object) -> None:
+    """Postgres holds no text with one."""
+    if isinstance(value, str):
+        if "\0" in value:
+            raise UsageError("text cannot hold a NUL character")
+    elif isinstance(value, Message):
+        _refuse_nul([each for _, each in value.ListFields()])
+    elif isinstance(value, Mapping):
+        _refuse_nul(list(value.items()))
+    elif isinstance(value, Sequence) and not isinstance(value, bytes):
+        for each in value:
+            _refuse_nul(each)
 
 
 def _status(error: Exception) -> tuple[grpc.StatusCode, str]:

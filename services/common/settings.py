@@ -60,6 +60,8 @@ class ServiceSettings(BaseSettings):
     skip_after_s: float = Field(120, gt=0)
     copy_every_s: float = Field(30, gt=0)
     resend_after_s: float = Field(60, gt=0)
+    link_every_s: float = Field(10, gt=0)
+    upkeep_every_s: float = Field(3600, gt=0)
 
     ingest_address: str = f"127.0.0.1:{default_port('ingest')}"
     detection_address: str = f"127.0.0.1:{default_port('detection')}"

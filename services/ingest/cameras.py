@@ -49,7 +49,7 @@ class Cameras:
     def remove_camera(
         self, request: api.RemoveCameraRequest
     ) -> api.RemoveCameraResponse:
-        if "\0" in request.id or not self._depot.registry.remove(request.id):
+        if not self._depot.registry.remove(request.id):
             raise NotFoundError(f"no camera {request.id[:255]!r}")
         return api.RemoveCameraResponse()
 

@@ -26,37 +26,43 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from . import passages_pb2 as roadsight_dot_v1_dot_passages__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17roadsight/v1/reid.proto\x12\x0croadsight.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1broadsight/v1/passages.proto\"\xf4\x01\n\x07\x46ilters\x12\x0f\n\x07\x63\x61meras\x18\x01 \x03(\t\x12\x17\n\x0fvehicle_classes\x18\x02 \x03(\t\x12\x12\n\nbody_types\x18\x03 \x03(\t\x12\x0f\n\x07\x63olours\x18\x04 \x03(\t\x12\r\n\x05makes\x18\x05 \x03(\t\x12\x0e\n\x06models\x18\x06 \x03(\t\x12\x10\n\x08services\x18\x07 \x03(\t\x12\x13\n\x0b\x61xle_counts\x18\x08 \x03(\r\x12)\n\x05since\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x85\x01\n\rSearchRequest\x12\x11\n\x07picture\x18\x01 \x01(\x0cH\x00\x12\x11\n\x07passage\x18\x02 \x01(\tH\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12&\n\x07\x66ilters\x18\x04 \x01(\x0b\x32\x15.roadsight.v1.Filters\x12\r\n\x05limit\x18\x05 \x01(\rB\x07\n\x05query\"6\n\x0eSearchResponse\x12$\n\x07matches\x18\x01 \x03(\x0b\x32\x13.roadsight.v1.Match\"\x8d\x01\n\x05Match\x12&\n\x07passage\x18\x01 \x01(\x0b\x32\x15.roadsight.v1.Passage\x12\x17\n\nsimilarity\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x1e\n\x11match_probability\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x14\n\x12_match_probability\"\x1f\n\x11GetPassageRequest\x12\n\n\x02id\x18\x01 \x01(\t\"<\n\x12GetPassageResponse\x12&\n\x07passage\x18\x01 \x01(\x0b\x32\x15.roadsight.v1.Passage\"\"\n\x11GetPictureRequest\x12\r\n\x05image\x18\x01 \x01(\t\"\"\n\x12GetPictureResponse\x12\x0c\n\x04jpeg\x18\x01 \x01(\x0c\"\x8b\x01\n\x13ListJourneysRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07passage\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\r\"?\n\x14ListJourneysResponse\x12\'\n\x08journeys\x18\x01 \x03(\x0b\x32\x15.roadsight.v1.Journey\",\n\x07Journey\x12!\n\x05links\x18\x01 \x03(\x0b\x32\x12.roadsight.v1.Link\"\xd5\x01\n\x04Link\x12\x0e\n\x06minute\x18\x01 \x01(\x03\x12\x0f\n\x07\x65\x61rlier\x18\x02 \x01(\t\x12\r\n\x05later\x18\x03 \x01(\t\x12\x16\n\x0e\x65\x61rlier_camera\x18\x04 \x01(\t\x12\x14\n\x0clater_camera\x18\x05 \x01(\t\x12\x17\n\x0f\x65\x61rlier_epoch_s\x18\x06 \x01(\x01\x12\x15\n\rlater_epoch_s\x18\x07 \x01(\x01\x12\x15\n\rearlier_class\x18\x08 \x01(\t\x12\x13\n\x0blater_class\x18\t \x01(\t\x12\x13\n\x0bprobability\x18\n \x01(\x01\x32\xcb\x02\n\x0bReidService\x12\x43\n\x06Search\x12\x1b.roadsight.v1.SearchRequest\x1a\x1c.roadsight.v1.SearchResponse\x12O\n\nGetPassage\x12\x1f.roadsight.v1.GetPassageRequest\x1a .roadsight.v1.GetPassageResponse\x12O\n\nGetPicture\x12\x1f.roadsight.v1.GetPictureRequest\x1a .roadsight.v1.GetPictureResponse\x12U\n\x0cListJourneys\x12!.roadsight.v1.ListJourneysRequest\x1a\".roadsight.v1.ListJourneysResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17roadsight/v1/reid.proto\x12\x0croadsight.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1broadsight/v1/passages.proto\"\x8c\x03\n\x07\x46ilters\x12\x0f\n\x07\x63\x61meras\x18\x01 \x03(\t\x12\x17\n\x0fvehicle_classes\x18\x02 \x03(\t\x12\x12\n\nbody_types\x18\x03 \x03(\t\x12\x0f\n\x07\x63olours\x18\x04 \x03(\t\x12\r\n\x05makes\x18\x05 \x03(\t\x12\x0e\n\x06models\x18\x06 \x03(\t\x12\x10\n\x08services\x18\x07 \x03(\t\x12\x13\n\x0b\x61xle_counts\x18\x08 \x03(\r\x12)\n\x05since\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nviewpoints\x18\x0b \x03(\t\x12\x39\n\nattributes\x18\x0c \x03(\x0b\x32%.roadsight.v1.Filters.AttributesEntry\x1aG\n\x0f\x41ttributesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.roadsight.v1.Values:\x02\x38\x01\"\x18\n\x06Values\x12\x0e\n\x06values\x18\x01 \x03(\t\"\x85\x01\n\rSearchRequest\x12\x11\n\x07picture\x18\x01 \x01(\x0cH\x00\x12\x11\n\x07passage\x18\x02 \x01(\tH\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12&\n\x07\x66ilters\x18\x04 \x01(\x0b\x32\x15.roadsight.v1.Filters\x12\r\n\x05limit\x18\x05 \x01(\rB\x07\n\x05query\"6\n\x0eSearchResponse\x12$\n\x07matches\x18\x01 \x03(\x0b\x32\x13.roadsight.v1.Match\"\x8d\x01\n\x05Match\x12&\n\x07passage\x18\x01 \x01(\x0b\x32\x15.roadsight.v1.Passage\x12\x17\n\nsimilarity\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x1e\n\x11match_probability\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_similarityB\x14\n\x12_match_probability\"\x1f\n\x11GetPassageRequest\x12\n\n\x02id\x18\x01 \x01(\t\"<\n\x12GetPassageResponse\x12&\n\x07passage\x18\x01 \x01(\x0b\x32\x15.roadsight.v1.Passage\"\"\n\x11GetPictureRequest\x12\r\n\x05image\x18\x01 \x01(\t\"\"\n\x12GetPictureResponse\x12\x0c\n\x04jpeg\x18\x01 \x01(\x0c\"\x9c\x01\n\x13ListJourneysRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07passage\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\r\x12\x0f\n\x07\x63\x61meras\x18\x05 \x03(\t\"?\n\x14ListJourneysResponse\x12\'\n\x08journeys\x18\x01 \x03(\x0b\x32\x15.roadsight.v1.Journey\",\n\x07Journey\x12!\n\x05links\x18\x01 \x03(\x0b\x32\x12.roadsight.v1.Link\"\xd5\x01\n\x04Link\x12\x0e\n\x06minute\x18\x01 \x01(\x03\x12\x0f\n\x07\x65\x61rlier\x18\x02 \x01(\t\x12\r\n\x05later\x18\x03 \x01(\t\x12\x16\n\x0e\x65\x61rlier_camera\x18\x04 \x01(\t\x12\x14\n\x0clater_camera\x18\x05 \x01(\t\x12\x17\n\x0f\x65\x61rlier_epoch_s\x18\x06 \x01(\x01\x12\x15\n\rlater_epoch_s\x18\x07 \x01(\x01\x12\x15\n\rearlier_class\x18\x08 \x01(\t\x12\x13\n\x0blater_class\x18\t \x01(\t\x12\x13\n\x0bprobability\x18\n \x01(\x01\x32\xcb\x02\n\x0bReidService\x12\x43\n\x06Search\x12\x1b.roadsight.v1.SearchRequest\x1a\x1c.roadsight.v1.SearchResponse\x12O\n\nGetPassage\x12\x1f.roadsight.v1.GetPassageRequest\x1a .roadsight.v1.GetPassageResponse\x12O\n\nGetPicture\x12\x1f.roadsight.v1.GetPictureRequest\x1a .roadsight.v1.GetPictureResponse\x12U\n\x0cListJourneys\x12!.roadsight.v1.ListJourneysRequest\x1a\".roadsight.v1.ListJourneysResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'roadsight.v1.reid_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_FILTERS_ATTRIBUTESENTRY']._loaded_options = None
+  _globals['_FILTERS_ATTRIBUTESENTRY']._serialized_options = b'8\001'
   _globals['_FILTERS']._serialized_start=104
-  _globals['_FILTERS']._serialized_end=348
-  _globals['_SEARCHREQUEST']._serialized_start=351
-  _globals['_SEARCHREQUEST']._serialized_end=484
-  _globals['_SEARCHRESPONSE']._serialized_start=486
-  _globals['_SEARCHRESPONSE']._serialized_end=540
-  _globals['_MATCH']._serialized_start=543
-  _globals['_MATCH']._serialized_end=684
-  _globals['_GETPASSAGEREQUEST']._serialized_start=686
-  _globals['_GETPASSAGEREQUEST']._serialized_end=717
-  _globals['_GETPASSAGERESPONSE']._serialized_start=719
-  _globals['_GETPASSAGERESPONSE']._serialized_end=779
-  _globals['_GETPICTUREREQUEST']._serialized_start=781
-  _globals['_GETPICTUREREQUEST']._serialized_end=815
-  _globals['_GETPICTURERESPONSE']._serialized_start=817
-  _globals['_GETPICTURERESPONSE']._serialized_end=851
-  _globals['_LISTJOURNEYSREQUEST']._serialized_start=854
-  _globals['_LISTJOURNEYSREQUEST']._serialized_end=993
-  _globals['_LISTJOURNEYSRESPONSE']._serialized_start=995
-  _globals['_LISTJOURNEYSRESPONSE']._serialized_end=1058
-  _globals['_JOURNEY']._serialized_start=1060
-  _globals['_JOURNEY']._serialized_end=1104
-  _globals['_LINK']._serialized_start=1107
-  _globals['_LINK']._serialized_end=1320
-  _globals['_REIDSERVICE']._serialized_start=1323
-  _globals['_REIDSERVICE']._serialized_end=1654
+  _globals['_FILTERS']._serialized_end=500
+  _globals['_FILTERS_ATTRIBUTESENTRY']._serialized_start=429
+  _globals['_FILTERS_ATTRIBUTESENTRY']._serialized_end=500
+  _globals['_VALUES']._serialized_start=502
+  _globals['_VALUES']._serialized_end=526
+  _globals['_SEARCHREQUEST']._serialized_start=529
+  _globals['_SEARCHREQUEST']._serialized_end=662
+  _globals['_SEARCHRESPONSE']._serialized_start=664
+  _globals['_SEARCHRESPONSE']._serialized_end=718
+  _globals['_MATCH']._serialized_start=721
+  _globals['_MATCH']._serialized_end=862
+  _globals['_GETPASSAGEREQUEST']._serialized_start=864
+  _globals['_GETPASSAGEREQUEST']._serialized_end=895
+  _globals['_GETPASSAGERESPONSE']._serialized_start=897
+  _globals['_GETPASSAGERESPONSE']._serialized_end=957
+  _globals['_GETPICTUREREQUEST']._serialized_start=959
+  _globals['_GETPICTUREREQUEST']._serialized_end=993
+  _globals['_GETPICTURERESPONSE']._serialized_start=995
+  _globals['_GETPICTURERESPONSE']._serialized_end=1029
+  _globals['_LISTJOURNEYSREQUEST']._serialized_start=1032
+  _globals['_LISTJOURNEYSREQUEST']._serialized_end=1188
+  _globals['_LISTJOURNEYSRESPONSE']._serialized_start=1190
+  _globals['_LISTJOURNEYSRESPONSE']._serialized_end=1253
+  _globals['_JOURNEY']._serialized_start=1255
+  _globals['_JOURNEY']._serialized_end=1299
+  _globals['_LINK']._serialized_start=1302
+  _globals['_LINK']._serialized_end=1515
+  _globals['_REIDSERVICE']._serialized_start=1518
+  _globals['_REIDSERVICE']._serialized_end=1849
 # @@protoc_insertion_point(module_scope)

@@ -11,7 +11,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Filters(_message.Message):
-    __slots__ = ("cameras", "vehicle_classes", "body_types", "colours", "makes", "models", "services", "axle_counts", "since", "until")
+    __slots__ = ("cameras", "vehicle_classes", "body_types", "colours", "makes", "models", "services", "axle_counts", "since", "until", "viewpoints", "attributes")
+    class AttributesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Values
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Values, _Mapping]] = ...) -> None: ...
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
     VEHICLE_CLASSES_FIELD_NUMBER: _ClassVar[int]
     BODY_TYPES_FIELD_NUMBER: _ClassVar[int]
@@ -22,6 +29,8 @@ class Filters(_message.Message):
     AXLE_COUNTS_FIELD_NUMBER: _ClassVar[int]
     SINCE_FIELD_NUMBER: _ClassVar[int]
     UNTIL_FIELD_NUMBER: _ClassVar[int]
+    VIEWPOINTS_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     cameras: _containers.RepeatedScalarFieldContainer[str]
     vehicle_classes: _containers.RepeatedScalarFieldContainer[str]
     body_types: _containers.RepeatedScalarFieldContainer[str]
@@ -32,7 +41,15 @@ class Filters(_message.Message):
     axle_counts: _containers.RepeatedScalarFieldContainer[int]
     since: _timestamp_pb2.Timestamp
     until: _timestamp_pb2.Timestamp
-    def __init__(self, cameras: _Optional[_Iterable[str]] = ..., vehicle_classes: _Optional[_Iterable[str]] = ..., body_types: _Optional[_Iterable[str]] = ..., colours: _Optional[_Iterable[str]] = ..., makes: _Optional[_Iterable[str]] = ..., models: _Optional[_Iterable[str]] = ..., services: _Optional[_Iterable[str]] = ..., axle_counts: _Optional[_Iterable[int]] = ..., since: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    viewpoints: _containers.RepeatedScalarFieldContainer[str]
+    attributes: _containers.MessageMap[str, Values]
+    def __init__(self, cameras: _Optional[_Iterable[str]] = ..., vehicle_classes: _Optional[_Iterable[str]] = ..., body_types: _Optional[_Iterable[str]] = ..., colours: _Optional[_Iterable[str]] = ..., makes: _Optional[_Iterable[str]] = ..., models: _Optional[_Iterable[str]] = ..., services: _Optional[_Iterable[str]] = ..., axle_counts: _Optional[_Iterable[int]] = ..., since: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., viewpoints: _Optional[_Iterable[str]] = ..., attributes: _Optional[_Mapping[str, Values]] = ...) -> None: ...
+
+class Values(_message.Message):
+    __slots__ = ("values",)
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    values: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class SearchRequest(_message.Message):
     __slots__ = ("picture", "passage", "text", "filters", "limit")
@@ -89,16 +106,18 @@ class GetPictureResponse(_message.Message):
     def __init__(self, jpeg: _Optional[bytes] = ...) -> None: ...
 
 class ListJourneysRequest(_message.Message):
-    __slots__ = ("since", "until", "passage", "limit")
+    __slots__ = ("since", "until", "passage", "limit", "cameras")
     SINCE_FIELD_NUMBER: _ClassVar[int]
     UNTIL_FIELD_NUMBER: _ClassVar[int]
     PASSAGE_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    CAMERAS_FIELD_NUMBER: _ClassVar[int]
     since: _timestamp_pb2.Timestamp
     until: _timestamp_pb2.Timestamp
     passage: str
     limit: int
-    def __init__(self, since: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passage: _Optional[str] = ..., limit: _Optional[int] = ...) -> None: ...
+    cameras: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, since: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., passage: _Optional[str] = ..., limit: _Optional[int] = ..., cameras: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListJourneysResponse(_message.Message):
     __slots__ = ("journeys",)

@@ -105,7 +105,8 @@ def encode_jpeg(picture: Array, quality: int = 85) -> bytes:
 
 
 def decode_jpeg(jpeg: bytes) -> Array:
-    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    content = np.frombuffer(jpeg, np.uint8)
+    picture = cv2.imdecode(content, cv2.IMREAD_COLOR) if jpeg else None
     if picture is None:
         raise InputError("a stored picture is damaged")
     return picture

@@ -10,14 +10,16 @@ import urllib.request
 from contextlib import ExitStack, closing
 
 import grpc
+from google.protobuf.message_factory import GetMessageClass
 from kafka import TopicPartition
 from prometheus_client.parser import text_string_to_metric_families
+from roadsight_services.common.apis import APIS
 from roadsight_services.common.broker import open_consumer, topic_name
+from roadsight_services.common.calls import paths_of
 from roadsight_services.common.parts import Joiner
 from roadsight_services.common.publishing import Publisher
 from roadsight_services.common.settings import SERVICE_NAMES, ServiceSettings
 from roadsight_services.v1.ingest_pb2 import ListCamerasRequest, PutCameraRequest
-from roadsight_services.v1.ingest_pb2_grpc import IngestServiceStub
 
 from deploy.local.programs import HOST, free_ports
 from deploy.local.replicas import COMMAND, FOR_TANSU, Replica
@@ -80,7 +82,6 @@ class City(ExitStack):
         self.gateway = self.enter_context(
             grpc.insecure_channel(self.settings.gateway_address)
         )
-        self.ingest = IngestServiceStub(self.gateway)
 
     def replica(self, name, ports=None, **variables):
         """Launched, and not yet ready."""
@@ -111,15 +112,25 @@ class City(ExitStack):
             text=True,
         )
 
+    def call(self, request):
+        """Through the gateway, to the method that takes this kind of request."""
+        [(path, method)] = (
+            pair
+            for api in APIS.values()
+            for pair in zip(paths_of(api), api.methods, strict=True)
+            if pair[1].input_type is request.DESCRIPTOR
+        )
+        reply = self.gateway.unary_unary(path)(
+            request.SerializeToString(), timeout=60, wait_for_ready=True
+        )
+        return GetMessageClass(method.output_type).FromString(reply)
+
     def put(self, camera):
         request = PutCameraRequest(settings=json.dumps(camera, default=str))
-        return self.ingest.PutCamera(request, timeout=30, wait_for_ready=True)
+        return self.call(request)
 
     def cameras(self):
-        return {
-            each.id: each
-            for each in self.ingest.ListCameras(ListCamerasRequest()).cameras
-        }
+        return {each.id: each for each in self.call(ListCamerasRequest()).cameras}
 
     def wait_until_stored(self, *cameras, timeout_s=120):
         with open_store(self.store) as store:

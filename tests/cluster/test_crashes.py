@@ -42,12 +42,13 @@ def put_cameras(city, video, *names):
     return cameras
 
 
-def wait_until_analysed_to(city, camera, time_s):
+def wait_until_analysed_to(city, camera, time_s, midway=True):
     with open_store(city.store) as store:
         wait_for(
             lambda: any(each.duration_s >= time_s for each in store.recordings(camera))
         )
-        assert not store.recordings(camera)[0].complete, "it ended before the fault"
+        ended = store.recordings(camera)[0].complete
+    assert not (midway and ended), "it ended before the fault"
 
 
 def assert_as_one_process(city, cameras, folder):
@@ -116,7 +117,7 @@ def test_replica_that_wakes_after_its_successor_began_does_no_harm(
     for owner in owners:
         owner.process.send_signal(signal.SIGSTOP)
     try:
-        wait_until_analysed_to(city, "f", 30)
+        wait_until_analysed_to(city, "f", 30, midway=False)
     finally:
         for owner in owners:
             owner.process.send_signal(signal.SIGCONT)

@@ -95,3 +95,12 @@ def test_id_twice_in_a_frame_is_refused(tmp_path):
 def test_folder_without_sequences_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no folder with a seqinfo"):
         score_folders(tmp_path, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("case", "switches"), [("perfect", 0), ("broken", 1), ("merged", 0), ("swapped", 2)]
+)
+def test_switch_is_a_vehicle_that_goes_to_another_track(case, switches):
+    truth, rows, *_ = CASES[case]
+    scores = score_rows(table(truth), table(rows), SequenceInfo(**SIZES))
+    assert scores.switches == switches

@@ -1,4 +1,4 @@
-"""`reid calibrate`: what a descriptor model's cosines are worth, from known vehicles."""
+"""`reid calibrate`: what a descriptor's cosines are worth, from known vehicles."""
 
 import os
 import re
@@ -59,13 +59,16 @@ def calibrate(
     )
     looker = Looker(settings)
     root = None if image_root is None else Path(image_root)
+    names = [each.file.name for each in chosen]
+    if len(set(names)) < len(names):
+        names = [str(each.file) for each in chosen]
     sets = {
-        "/".join(pictures.file.parts[-2:]): _looks(
+        name: _looks(
             pictures.identities,
             _places_in_turn(pictures.identities),
             pictures.each_picture(root, lambda picture: looker([picture])),
         )
-        for pictures in chosen
+        for name, pictures in zip(names, chosen, strict=True)
     }
     if simulated:
         sets["simulated"] = _simulated(looker)

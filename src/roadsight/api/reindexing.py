@@ -27,6 +27,7 @@ from roadsight.store import Store, open_store
 
 log = logging.getLogger(__name__)
 
+PAGE = 500
 _NAMED_FAILURES = 5
 
 Progress = Callable[[int, int], None]
@@ -79,7 +80,7 @@ def reindex(
     )
     with open_store(fspath(store)) as opened:
         net = load_descriptor(settings)
-        jobs = [_Job(net.id, net, shot_weight, main=True, page=500)]
+        jobs = [_Job(net.id, net, shot_weight, main=True, page=PAGE)]
         if settings.preset == "accurate":
             siglip = load_siglip(settings.runtime)
             jobs.append(_Job(siglip.id, siglip.embed, lambda _: 1, main=False, page=8))

@@ -49,7 +49,7 @@ class Query:
             self.text is not None,
         )
         if sum(given) > 1:
-            raise UsageError("search by a picture, a passage or words, not by both")
+            raise UsageError("search by only one of a picture, passages and words")
         if self.limit < 1:
             raise UsageError(f"the limit must be 1 or more, not {self.limit}")
 

@@ -1,7 +1,7 @@
 """Scores predicted points as Horse-10 does: PCK and normalised error."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,13 +25,9 @@ Scores = dict[str, Any]
 the same for each of `parts` and `individuals`, and `curve`."""
 
 
-def predict_labelled(
-    finder: KeypointFinder,
-    labels: Poses,
-    read: Callable[..., Array] = read_picture,
-) -> Array:
+def predict_labelled(finder: KeypointFinder, labels: Poses) -> Array:
     """(pictures, the finder's parts, 3) for the pictures of `labels`."""
-    frames = (StillFrame(read(path)) for path in labels.paths)
+    frames = (StillFrame(read_picture(path)) for path in labels.paths)
     return np.array([points for _, points in finder.each(frames)])
 
 

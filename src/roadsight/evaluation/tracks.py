@@ -37,6 +37,8 @@ class TrackScores:
     agreement: Array
     """(19,) the sum, over those pairs, of how well their whole tracks agree."""
     identity_matches: int
+    switches: int = 0
+    """Times that a labelled vehicle goes to another track, as in CLEAR MOT."""
 
     @classmethod
     def joined(cls, parts: Iterable["TrackScores"]) -> "TrackScores":
@@ -47,6 +49,7 @@ class TrackScores:
             sum((part.matches for part in parts), nothing),
             sum((part.agreement for part in parts), nothing),
             sum(part.identity_matches for part in parts),
+            sum(part.switches for part in parts),
         )
 
     @property
@@ -115,6 +118,7 @@ def score_rows(
         matches,
         agreement,
         int(together[linear_sum_assignment(together, maximize=True)].sum()),
+        _switches(frames, shape[0]),
     )
 
 
@@ -149,6 +153,22 @@ def _compared(truth: Array, rows: Array, info: SequenceInfo) -> _Frame:
     return _Frame(
         labels[:, 1].astype(int), rows[keep, 1].astype(int), overlaps[:, keep]
     )
+
+
+def _switches(frames: list[_Frame], label_count: int) -> int:
+    """A pair of the frame before is kept for as long as its boxes overlap enough."""
+    last, just_before = np.full((2, label_count), -1)
+    count = 0
+    for frame in (each for each in frames if each.overlaps.size):
+        kept = just_before[frame.labels, None] == frame.tracks
+        gains = np.where(frame.overlaps >= _MATCH_IOU, frame.overlaps + 1000 * kept, 0)
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        paired = gains[rows, columns] > 0
+        labels, tracks = frame.labels[rows[paired]], frame.tracks[columns[paired]]
+        count += int(((last[labels] >= 0) & (last[labels] != tracks)).sum())
+        just_before[:] = -1
+        last[labels] = just_before[labels] = tracks
+    return count
 
 
 def _hota_counts(frames: list[_Frame], lengths: Array) -> tuple[Array, Array]:

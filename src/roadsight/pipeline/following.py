@@ -17,6 +17,7 @@ from roadsight.records import (
     Array,
     Sighting,
 )
+from roadsight.reid.descriptor_net import shot_weight
 from roadsight.tracking import Tracker, TrackerOutput, TrackerState
 from roadsight.traffic.measuring import Measurer
 from roadsight.traffic.paths import AT_EDGE, PathLog, has_moved
@@ -117,7 +118,7 @@ class Follower:
         weight = sighting.score**2 * side_px * (1 if whole else 0.3)
         track.class_votes[sighting.class_id] += weight
         if (crop := sighting.crop) is not None:
-            share = crop.descriptor * (self._shortlist(track).offer(crop) ** 3 + 1e-6)
+            share = crop.descriptor * shot_weight(self._shortlist(track).offer(crop))
             known = track.descriptor_sum
             track.descriptor_sum = share if known is None else known + share
             track.monochrome_votes += 1 if self._state.monochrome else -1

@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from roadsight.report.output import replacing
+from roadsight.report.figures import save_figure
 
 Scores = Mapping[str, Any]
 _ROW_INCHES = 0.2
@@ -57,5 +57,4 @@ def plot_keypoint_scores(
         axes.set_title(f"By {key[:-1]}")
     for axes in figure.axes:
         axes.grid(alpha=0.3)
-    with replacing(path) as draft:
-        figure.savefig(draft, dpi=110)
+    save_figure(figure, path)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,36 +29,46 @@ class Glimpse:
     """The best first."""
 
 
+class _Seen(NamedTuple):
+    time_s: float
+    own: Sighting
+    everyone: list[Sighting]
+
+
+def followed(scene: Scene, duration_s: float) -> list[tuple[Vehicle, Array]]:
+    """The vehicles that a detector could be expected to follow, with their paths."""
+    tracks = _tracks(scene, duration_s)
+    return [(trip.vehicle, _path(scene, track)) for trip, track in tracks.items()]
+
+
 def glimpses(scene: Scene, duration_s: float, crops: int = 3) -> list[Glimpse]:
-    """Of the vehicles that a detector could be expected to follow."""
-    frames = {
-        time_s: scene.sightings(time_s)
-        for time_s in np.arange(0, duration_s, _STEP_S).tolist()
-    }
-    seen: dict[Trip, list[tuple[float, Sighting]]] = defaultdict(list)
-    for time_s, sightings in frames.items():
-        for each in sightings:
-            if (
-                each.visibility >= _LEAST_VISIBILITY
-                and _side_px(each) >= _LEAST_SIDE_PX
-            ):
-                seen[each.trip].append((time_s, each))
+    """Of the same vehicles."""
     renderer = Renderer(scene)
+
+    def jpegs(track: list[_Seen]) -> list[bytes]:
+        best = sorted(track, key=lambda at: -_side_px(at.own) * at.own.visibility**4)
+        return [_crop(renderer, each) for each in best[:crops]]
+
+    return [
+        Glimpse(trip.vehicle, _path(scene, track), jpegs(track))
+        for trip, track in _tracks(scene, duration_s).items()
+    ]
+
+
+def _tracks(scene: Scene, duration_s: float) -> dict[Trip, list[_Seen]]:
+    tracks = defaultdict(list)
+    for time_s in np.arange(0, duration_s, _STEP_S).tolist():
+        sightings = scene.sightings(time_s)
+        for each in sightings:
+            clear = each.visibility >= _LEAST_VISIBILITY
+            if clear and _side_px(each) >= _LEAST_SIDE_PX:
+                tracks[each.trip].append(_Seen(time_s, each, sightings))
+    return {trip: track for trip, track in tracks.items() if len(track) > 1}
+
+
+def _path(scene: Scene, track: list[_Seen]) -> Array:
     size = np.tile([scene.camera.width, scene.camera.height], 2)
-    found = []
-    for trip, track in seen.items():
-        best = sorted(track, key=lambda at: -_side_px(at[1]) * at[1].visibility ** 4)
-        found.append(
-            Glimpse(
-                trip.vehicle,
-                np.array([(time_s, *each.xyxy / size, 1) for time_s, each in track]),
-                [
-                    _crop(renderer, time_s, frames[time_s], each)
-                    for time_s, each in best[:crops]
-                ],
-            )
-        )
-    return found
+    return np.array([(each.time_s, *each.own.xyxy / size, 1) for each in track])
 
 
 def _side_px(sighting: Sighting) -> float:
@@ -65,9 +76,8 @@ def _side_px(sighting: Sighting) -> float:
     return float(((right - left) * (bottom - top)) ** 0.5)
 
 
-def _crop(
-    renderer: Renderer, time_s: float, sightings: list[Sighting], subject: Sighting
-) -> bytes:
+def _crop(renderer: Renderer, seen: _Seen) -> bytes:
+    time_s, subject, sightings = seen
     box = np.array(subject.xyxy)
     region = box + MARGIN * np.tile(box[2:] - box[:2], 2) * (-1, -1, 1, 1)
     overlaps = boxes.iou(region[None], np.array([each.xyxy for each in sightings]))[0]

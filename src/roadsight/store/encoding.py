@@ -142,7 +142,7 @@ def findings_from(text: str | None) -> tuple[Axles, tuple[Change, ...]]:
 
 
 def _evidence(fields: dict[str, Any]) -> AxleEvidence:
-    nested = {
+    nested: dict[str, Any] = {
         "axles": Axles(**_frozen(fields["axles"])),
         "wheels": tuple(Wheel(**_frozen(wheel)) for wheel in fields["wheels"]),
     }

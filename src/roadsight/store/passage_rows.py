@@ -91,7 +91,7 @@ def read(sql: Sql, keys: Sequence[int]) -> dict[int, Passage]:
             others[key][model] = vector
     paths = encoding.paths_from([row.path for row in rows])
     found = {
-        row.key: _passage(row, path, *main.get(row.key, (None, None)), others[row.key])
+        row.key: _passage(row, path, main.get(row.key), others[row.key])
         for row, path in zip(rows, paths, strict=True)
     }
     return {key: found[key] for key in keys if key in found}
@@ -100,10 +100,10 @@ def read(sql: Sql, keys: Sequence[int]) -> dict[int, Passage]:
 def _passage(
     row: Any,
     path: Array,
-    model: str | None,
-    descriptor: Array | None,
+    main: tuple[str, Array] | None,
     others: dict[str, Array],
 ) -> Passage:
+    model, descriptor = main or (None, None)
     axles, cross_checks = encoding.findings_from(row.findings)
     return Passage(
         id=row.id,

@@ -21,7 +21,8 @@ from roadsight.store.sql import column, newer_format, set_setting, setting
 
 FORMAT_VERSION = 1
 _WRITERS_LOCK = int.from_bytes(b"road")
-_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off"
+"""Triggers keep their plans, and one made while a table was small would scan it."""
 _CONNECTIONS = 8
 _TIMEOUT_S = 10
 _DEFAULTS = {
@@ -56,8 +57,11 @@ class PostgresSql:
 
     def insert(self, table: str, rows: Sequence[dict[str, Any]]) -> None:
         if rows:
-            query = f"COPY {table} ({', '.join(rows[0])}) FROM STDIN"
-            with self._connection.cursor().copy(query) as copy:
+            names = ", ".join(rows[0])
+            cursor = self._execute(f"SELECT {names} FROM {table} WHERE FALSE", ())
+            types = [each.type_code for each in cursor.description or ()]
+            with cursor.copy(f"COPY {table} ({names}) FROM STDIN BINARY") as copy:
+                copy.set_types(types)
                 for row in rows:
                     copy.write_row(tuple(row.values()))
 
@@ -167,7 +171,7 @@ class PostgresDatabase:
             return
         if not (version or create):
             raise StoreError(f"{self.name}: no store here; `store create` makes one")
-        sql.run(_WRITING)
+        sql.script(_WRITING)
         sql.run("SELECT pg_advisory_xact_lock(?)", _WRITERS_LOCK)
         sql.run("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
         query = "SELECT extversion FROM pg_extension WHERE extname = 'vector'"

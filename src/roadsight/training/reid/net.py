@@ -5,7 +5,6 @@ from typing import Any
 
 import timm
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -87,7 +86,7 @@ def make_net(experiment: Experiment, resuming: bool) -> nn.Module:
     if start is not None and start != RANDOM:
         try:
             load_weights(net, Path(start))
-        except (OSError, SafetensorError, RuntimeError) as error:
+        except (ModelError, OSError) as error:
             raise ModelError(
                 f"{start}: not the {WEIGHTS_FILE} of a run with this model and head; "
                 "leave out --initial_checkpoint to start from ImageNet's weights"

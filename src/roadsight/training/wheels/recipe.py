@@ -9,7 +9,7 @@ from pydantic import Field
 
 from roadsight.files import read_settings
 from roadsight.settings import Settings
-from roadsight.training.detector.recipe import _is_recipe as is_recipe
+from roadsight.training.detector.recipe import is_recipe as is_recipe
 from roadsight.training.loop import Schedule
 
 

@@ -1,0 +1,15 @@
+"""Saves a plot. matplotlib comes with the training extra."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from roadsight.errors import UsageError
+from roadsight.report.output import replacing
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg"):
+        raise UsageError(f"{path}: a plot's name ends in .png, .svg, .pdf or .jpg")
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=110)

@@ -56,6 +56,13 @@ def cache_folder() -> Path:
     return Path(HF_ASSETS_CACHE, "roadsight")
 
 
+def bound_timeout() -> None:
+    """The hub's client overflows where HF_HUB_ETAG_TIMEOUT is set to wait for ever."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Other processes share the cache, and must never read half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -84,6 +91,7 @@ def fetch_onnx(address: str) -> Path:
 def _download(repository: str, file_name: str, folder: Path | None) -> Path:
     from huggingface_hub import hf_hub_download  # Slow to import, and seldom needed.
 
+    bound_timeout()
     try:
         return Path(hf_hub_download(repository, file_name, local_dir=folder))
     except Exception as error:  # Its HTTP client's errors pass through it unwrapped.

@@ -22,7 +22,11 @@ STOPPED = 130
 
 def analyze(
     out: Annotated[
-        str, Option(metavar="STORE", help="A folder to make, or to add to.")
+        str,
+        Option(
+            metavar="STORE",
+            help="A folder or a postgresql:// address: made, or added to.",
+        ),
     ],
     sources: Annotated[
         list[str] | None,

@@ -142,7 +142,7 @@ class SqliteDatabase:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        path, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+        path, timeout=_BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
     )
     connection.execute("PRAGMA foreign_keys = ON")
     # What is erased, expired or replaced under a stricter `keep` must not linger.

@@ -26,10 +26,12 @@ if TYPE_CHECKING:
     from roadsight.api.keeping import Keeping, import_store
     from roadsight.api.keypoint_scores import evaluate_keypoints
     from roadsight.api.keypoints import predict_keypoints
+    from roadsight.api.keys import Keys
     from roadsight.api.pictures import VehicleFinder
     from roadsight.api.redrawing import propose
     from roadsight.api.reindexing import reindex
     from roadsight.api.searching import SearchResult, search
+    from roadsight.api.serving import serve
     from roadsight.passages import Passage, Recording
     from roadsight.pipeline.site import Site
     from roadsight.reid.routes import Journey
@@ -43,6 +45,7 @@ __all__ = [
     "Journey",
     "Journeys",
     "Keeping",
+    "Keys",
     "ModelError",
     "Passage",
     "Recording",
@@ -67,6 +70,7 @@ __all__ = [
     "propose",
     "reindex",
     "search",
+    "serve",
 ]
 
 # Imported on first use, so that a command loads only the libraries that it needs.
@@ -80,6 +84,8 @@ _HOMES = {
     "counts": "api.counting",
     "export": "api.exporting",
     "Keeping": "api.keeping",
+    "Keys": "api.keys",
+    "serve": "api.serving",
     "import_store": "api.keeping",
     "propose": "api.redrawing",
     "VehicleFinder": "api.pictures",

@@ -23,6 +23,7 @@ from roadsight.cli import (
     reid,
     robustness,
     search,
+    serving,
     stores,
     tracks,
     train,
@@ -53,7 +54,7 @@ for command in (
     demo.simulate,
 ):
     app.command()(command)
-for commands in (inspecting, journeys, robustness):
+for commands in (inspecting, journeys, robustness, serving):
     app.add_typer(commands.app)
 for commands in (train_attributes, train_wheels):
     train.app.add_typer(commands.app)

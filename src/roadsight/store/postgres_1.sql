@@ -248,3 +248,28 @@ CREATE TABLE settings (name text PRIMARY KEY, value text NOT NULL);
 -- Used only where no folder or bucket was named.
 CREATE TABLE pictures (image text COLLATE "C" PRIMARY KEY, jpeg bytea NOT NULL);
 ALTER TABLE pictures ALTER jpeg SET STORAGE EXTERNAL;
+
+-- Keys and the first admin's links are kept as SHA-256 digests.
+CREATE TABLE keys (
+    id text PRIMARY KEY,
+    digest text NOT NULL UNIQUE,
+    name text NOT NULL,
+    role text NOT NULL,              -- counts, viewer or admin
+    made_epoch_s double precision NOT NULL,
+    expires_epoch_s double precision NOT NULL,
+    revoked boolean NOT NULL DEFAULT false
+);
+CREATE TABLE invitations (digest text PRIMARY KEY, expires_epoch_s double precision NOT NULL);
+-- Never changed or deleted.
+CREATE TABLE audit (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    epoch_s double precision NOT NULL,
+    name text NOT NULL,              -- the key's, or the login of a command's user
+    key_id text,
+    address text,
+    action text NOT NULL,
+    details text NOT NULL,           -- JSON
+    passages text NOT NULL           -- the ids of those shown or changed, between spaces
+);
+-- The streams that `roadsight serve` reads, as JSON, with their logins.
+CREATE TABLE feeds (id text PRIMARY KEY, settings text NOT NULL);

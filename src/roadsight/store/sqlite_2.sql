@@ -102,3 +102,25 @@ CREATE INDEX links_by_earlier ON links (earlier);
 CREATE INDEX links_by_later ON links (later);
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE keys (
+    id TEXT PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    role TEXT NOT NULL,
+    made_epoch_s REAL NOT NULL,
+    expires_epoch_s REAL NOT NULL,
+    revoked INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE invitations (digest TEXT PRIMARY KEY, expires_epoch_s REAL NOT NULL);
+CREATE TABLE audit (
+    number INTEGER PRIMARY KEY,
+    epoch_s REAL NOT NULL,
+    name TEXT NOT NULL,
+    key_id TEXT,
+    address TEXT,
+    action TEXT NOT NULL,
+    details TEXT NOT NULL,
+    passages TEXT NOT NULL
+);
+CREATE TABLE feeds (id TEXT PRIMARY KEY, settings TEXT NOT NULL);

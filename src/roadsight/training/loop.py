@@ -84,7 +84,7 @@ def fit(
     for step, batch in enumerate(batches, first_step):
         for group, peak in zip(optimiser.param_groups, peak_rates, strict=True):
             group["lr"] = peak * schedule.rate_factor(step)
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16(device)):
+        with quick_precision(device):
             terms = losses(
                 net,
                 {
@@ -117,6 +117,16 @@ def fit(
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def quick_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 where the hardware has it: emulated, it is many times slower."""
+    native = (
+        torch.cuda.is_bf16_supported(including_emulation=False)
+        if device.type == "cuda"
+        else torch.cpu._is_avx512_bf16_supported()
+    )
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
 class _Steps(Dataset[Batch]):
@@ -169,12 +179,6 @@ def _averaging(schedule: Schedule) -> Callable[..., None]:
             torch._foreach_lerp_(averages, values, 1 - decay)
 
     return update
-
-
-def _has_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _keep_freed_memory() -> None:

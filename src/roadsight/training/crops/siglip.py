@@ -13,7 +13,7 @@ import torch
 
 from roadsight.errors import ModelError
 from roadsight.records import Array
-from roadsight.training.loop import best_device
+from roadsight.training.loop import best_device, quick_precision
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Siglip:
                 for row in rows
             ]
             bgr = torch.from_numpy(np.stack(squares)).to(best_device())
-            levels = (bgr.flip(3).permute(0, 3, 1, 2) / 127.5 - 1).bfloat16()
+            levels = bgr.flip(3).permute(0, 3, 1, 2) / 127.5 - 1
             return self._loaded[0].vision_model(levels, interpolate_pos_encoding=True)
 
         return self._cached(
@@ -67,7 +67,7 @@ class Siglip:
             log.info("The teacher has %d of %d to embed", len(missing), len(files))
         for start in range(0, len(missing), _BATCH):
             rows = missing[start : start + _BATCH]
-            with torch.inference_mode():
+            with torch.inference_mode(), quick_precision(best_device()):
                 vectors = embed(rows).pooler_output.half().cpu().numpy()
             for row, vector in zip(rows, vectors, strict=True):
                 unfinished = self._cache / "unfinished.npy"
@@ -82,7 +82,7 @@ class Siglip:
         try:
             from transformers import AutoTokenizer, SiglipModel
 
-            model = SiglipModel.from_pretrained(self._name, dtype=torch.bfloat16)
+            model = SiglipModel.from_pretrained(self._name)
             return model.to(best_device()).eval(), AutoTokenizer.from_pretrained(
                 self._name
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from roadsight.records import VEHICLE_CLASSES, Array
 from roadsight.training.detector.net import HeatmapNet
 from roadsight.training.detector.recipe import PictureSet
 from roadsight.training.detector.teacher import merged
-from roadsight.training.loop import Batch, best_device, made_ahead
+from roadsight.training.loop import Batch, best_device, made_ahead, quick_precision
 
 _UNSURE, _SURE = 0.27, 0.42
 """From the first score a box is a region to ignore, and from the second a label."""
@@ -60,16 +61,11 @@ def _found(
     sides = np.array([1, np.median(shapes[:, 0] / shapes[:, 1])]) * source.widths[1]
     cells = np.ceil(_SHOWN_SHARE * sides / SIDE_MULTIPLE).astype(int)
     width, height = (cells * SIDE_MULTIPLE).tolist()
-
-    def batch(number: int) -> Batch:
-        chosen = pictures[number * _BATCH : (number + 1) * _BATCH]
-        scaled = [cv2.resize(source.shown(each), (width, height)) for each in chosen]
-        return {"pictures": torch.from_numpy(np.stack(scaled))}
-
+    batch = partial(_batch, source, pictures, (width, height))
     device = best_device()
     net.to(device)
     for each in made_ahead(batch, range(-(-len(pictures) // _BATCH)), workers):
-        with torch.autocast(device.type, torch.bfloat16):
+        with quick_precision(device):
             maps = _both_ways(net, each["pictures"].to(device))
         for centres, distances, classes in zip(*maps, strict=True):
             found = distinct(
@@ -77,6 +73,17 @@ def _found(
             )
             fractions = found.xyxy / [width, height, width, height]
             yield np.column_stack([fractions, found.scores, found.class_ids])
+
+
+def _batch(
+    source: PictureSet,
+    pictures: Sequence[LabelledPicture],
+    size: tuple[int, int],
+    number: int,
+) -> Batch:
+    chosen = pictures[number * _BATCH : (number + 1) * _BATCH]
+    scaled = [cv2.resize(source.shown(each), size) for each in chosen]
+    return {"pictures": torch.from_numpy(np.stack(scaled))}
 
 
 def _both_ways(net: HeatmapNet, pictures: Tensor) -> list[Array]:

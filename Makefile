@@ -93,10 +93,8 @@ $(TOOLS)/ready: deploy/local/conda.txt deploy/local/requirements.txt
 		-r deploy/local/requirements.txt $$(grep -o '^openvino==[^ ]*' constraints.txt)
 	@touch $@
 
-# The corruptions ask for opencv-python, which would overwrite the headless build.
 .venv/training: .venv/dev
 	$(PIP) -e ".[dev,training]"
-	$(PIP) --no-deps imagecorruptions-imaug==1.1.5
 	@touch $@
 
 # The peer is under the AGPL, so it stays out of our environment.

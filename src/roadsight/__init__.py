@@ -30,8 +30,10 @@ if TYPE_CHECKING:
     from roadsight.api.pictures import VehicleFinder
     from roadsight.api.redrawing import propose
     from roadsight.api.reindexing import reindex
+    from roadsight.api.robustness import trial_for
     from roadsight.api.searching import SearchResult, search
     from roadsight.api.serving import serve
+    from roadsight.evaluation.robustness import measure_robustness
     from roadsight.passages import Passage, Recording
     from roadsight.pipeline.site import Site
     from roadsight.reid.routes import Journey
@@ -65,6 +67,7 @@ __all__ = [
     "export",
     "import_store",
     "journeys",
+    "measure_robustness",
     "open_store",
     "predict_keypoints",
     "propose",

@@ -1,11 +1,14 @@
+import os
+import zipfile
 from importlib.metadata import distributions
 
 import cv2
 import numpy as np
 import pytest
 
-from roadsight import UsageError
+from roadsight import ModelError, UsageError
 from roadsight.api.robustness import trial_for
+from roadsight.evaluation.corruption_library import fetch
 from roadsight.evaluation.corruptions import CORRUPTIONS, corrupted
 from roadsight.evaluation.robustness import Trial, measure_robustness
 from roadsight.simulation import write_stills
@@ -34,6 +37,32 @@ def test_there_is_one_opencv():
     assert {name for name in names if "opencv" in name} == {"opencv-python-headless"}
 
 
+def test_a_library_that_is_lacking_or_altered_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    with pytest.raises(ModelError, match="cannot fetch .* pip install --no-deps"):
+        fetch(tmp_path / "cache/library")
+    name = "imagecorruptions_imaug-1.1.5"
+    with zipfile.ZipFile(tmp_path / f"{name}-py3-none-any.whl", "w") as wheel:
+        about = "Metadata-Version: 2.1\nName: imagecorruptions-imaug\nVersion: 1.1.5\n"
+        wheel.writestr(f"{name}.dist-info/METADATA", about)
+        wheel.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+    with pytest.raises(ModelError, match="not the expected one"):
+        fetch(tmp_path / "cache/library")
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_picture_gets_the_same_noise_from_any_worker(tmp_path):
+    cv2.imwrite(str(path := tmp_path / "noise.png"), NOISE)
+    trial = Trial("spread", [path], np.std, lambda _, each: np.mean(each) / 255)
+    alone, shared = (
+        measure_robustness(trial, ["gaussian_noise", "fog"], [2], workers=workers)
+        for workers in (1, 2)
+    )
+    assert alone == shared and alone.rows[-1].kept != 1
+
+
 def test_what_is_kept_equals_a_case_worked_out(tmp_path):
     # Contrast scales a picture's spread by 0.4 at severity 1, and by 0.2 at 3.
     stripes = np.full((32, 32, 3), 25, np.uint8)
@@ -47,6 +76,8 @@ def test_what_is_kept_equals_a_case_worked_out(tmp_path):
     assert kept == pytest.approx([1, *[0.4, 0.2, 0.3] * 2], abs=0.01)
     with pytest.raises(UsageError, match="rain is none of"):
         measure_robustness(trial, ["rain"])
+    with pytest.raises(UsageError, match="at least one"):
+        measure_robustness(trial, sample=-1)
 
 
 def test_the_command_gives_a_table_and_a_plot_for_keypoints(roadsight, tmp_path):  # noqa: F811
@@ -55,9 +86,13 @@ def test_the_command_gives_a_table_and_a_plot_for_keypoints(roadsight, tmp_path)
     command = "robustness keypoints project --scale-parts blue green --workers 1"
     command += " --corruption contrast --corruption pixelate --severity 5 --sample 4"
     roadsight(*command.split(), status=2)
+    _, said = roadsight(*command.split(), "--plot", "kept.gif", status=2)
+    assert "ends in .png" in said
     table, _ = roadsight(*command.split(), "--model", "dots.onnx", "--plot", "kept.png")
     assert "PCK@0.3 100.0% on 4 clean pictures" in table
-    assert ["pixelate", "100.0%", "100.0%", "100%"] in map(str.split, table.splitlines())
+    assert ["pixelate", "100.0%", "100.0%", "100%"] in map(
+        str.split, table.splitlines()
+    )
     assert cv2.imread(str(tmp_path / "kept.png")).std() > 0
 
 

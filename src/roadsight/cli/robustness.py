@@ -44,7 +44,9 @@ def robustness(
         int | None, Option(min=1, help="Use this many of the pictures.")
     ] = None,
     seed: Annotated[int, Option(min=0, help="Of the sample and the noise.")] = 0,
-    plot: Annotated[Path | None, Option(metavar="PNG")] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="PNG", help="Draws what is kept.")
+    ] = None,
     attribute: Annotated[
         str | None, Option(metavar="NAME", help="[default: the folder's name]")
     ] = None,
@@ -72,10 +74,12 @@ def robustness(
     from roadsight.evaluation import corruptions
     from roadsight.evaluation.robustness import measure_robustness
 
-    corruptions.require_library()
     with training_extra():
+        from roadsight.report.figures import check_figure_name
         from roadsight.report.robustness_plot import plot_robustness
 
+    if plot:
+        check_figure_name(plot)
     trial = trial_for(
         job,
         labels,
@@ -89,7 +93,7 @@ def robustness(
         preset=preset,
         runtime=runtime,
     )
-    with meter("Corrupting") as progress:
+    with training_extra(), meter("Corrupting") as progress:
         result = measure_robustness(
             trial,
             corruption or corruptions.CORRUPTIONS,

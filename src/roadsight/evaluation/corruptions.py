@@ -1,15 +1,17 @@
 """The 15 corruptions of Horse-C and ImageNet-C, each at 5 severities, seeded."""
 
 import contextlib
-import importlib.util
 import io
 import threading
 import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import cast
 
 import cv2
 import numpy as np
 
-from roadsight.errors import UsageError
+from roadsight.evaluation.corruption_library import make_importable
 from roadsight.records import Array
 
 CORRUPTIONS = (
@@ -35,20 +37,19 @@ _TAKE_A_SEED = ("impulse_noise", "glass_blur")
 _global_state = threading.Lock()
 
 
-def require_library() -> None:
-    """With its dependencies, it would put a second OpenCV over the headless one."""
-    if not all(map(importlib.util.find_spec, ("imagecorruptions", "numba", "skimage"))):
-        raise UsageError(
-            'robustness needs more: in a clone, pip install ".[training]" '
-            "and then pip install --no-deps imagecorruptions-imaug"
-        )
+@cache
+def library() -> Callable[..., Array]:
+    """Its one function. The first call on a machine fetches it."""
+    make_importable()
+    from imagecorruptions import corrupt
+
+    return cast(Callable[..., Array], corrupt)
 
 
 def corrupted(picture: Array, corruption: str, severity: int, seed: int = 0) -> Array:
     """BGR in and out. The same pixels and seed always give the same result, and other
     pixels get other noise."""
-    from imagecorruptions import corrupt
-
+    corrupt = library()
     height, width = picture.shape[:2]
     below, right = (max(0, _MIN_SIDE_PX - side) for side in (height, width))
     padded = cv2.copyMakeBorder(picture, 0, below, 0, right, cv2.BORDER_REFLECT)

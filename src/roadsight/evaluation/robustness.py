@@ -1,7 +1,8 @@
 """How much of its score a model keeps on corrupted pictures."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -17,7 +18,7 @@ from roadsight.evaluation.corruptions import (
     CORRUPTIONS,
     SEVERITIES,
     corrupted,
-    require_library,
+    library,
 )
 from roadsight.files import read_picture
 from roadsight.records import Array
@@ -71,20 +72,24 @@ def measure_robustness(
     for given, known in ((corruptions, CORRUPTIONS), (severities, SEVERITIES)):
         if unknown := [each for each in given if each not in known]:
             raise UsageError(f"{unknown[0]} is none of {', '.join(map(str, known))}")
-    require_library()
+    if not corruptions or not severities or (sample is not None and sample < 1):
+        raise UsageError("at least one corruption, severity and picture is needed")
+    library()
     order = np.random.default_rng(seed).permutation(len(trial.paths))
     rows = sorted(order[:sample].tolist())
     if not rows:
         raise InputError("no picture is labelled")
     # First, so that a bad picture or label stops the run before its slow part.
-    clean = trial.score(rows, [trial.answer(read_picture(trial.paths[r])) for r in rows])
+    clean = trial.score(
+        rows, [trial.answer(read_picture(trial.paths[r])) for r in rows]
+    )
 
     conditions = list(product(dict.fromkeys(corruptions), sorted(set(severities))))
     answers: dict[tuple[str, int], list[Any]] = {each: [] for each in conditions}
-    with _pool(workers) as pool:
+    with _mapping(workers) as mapped:
         for done, row in enumerate(rows, 1):
             spoil = partial(corrupted, read_picture(trial.paths[row]), seed=seed)
-            pictures = pool.map(spoil, *zip(*conditions, strict=True))
+            pictures = mapped(spoil, *zip(*conditions, strict=True))
             for condition, picture in zip(conditions, pictures, strict=True):
                 answers[condition].append(trial.answer(picture))
             progress(done, len(rows), None)
@@ -92,10 +97,16 @@ def measure_robustness(
     return Robustness(trial.measure, len(rows), tuple(_table(clean, scores)))
 
 
-def _pool(workers: int) -> Executor:
+@contextmanager
+def _mapping(workers: int) -> Iterator[Callable[..., Iterator[Array]]]:
     if workers == 1:
-        return ThreadPoolExecutor(1)
-    return ProcessPoolExecutor(workers, get_context("spawn"))
+        yield map
+        return
+    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _table(clean: float, scores: dict[tuple[str, int], float]) -> Iterator[Kept]:

@@ -8,8 +8,12 @@ from roadsight.errors import UsageError
 from roadsight.report.output import replacing
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def check_figure_name(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg"):
         raise UsageError(f"{path}: a plot's name ends in .png, .svg, .pdf or .jpg")
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    check_figure_name(path)
     with replacing(path) as draft:
         figure.savefig(draft, dpi=110)

@@ -1,8 +1,5 @@
 """Turned, scaled and relit pictures with their points."""
 
-from functools import lru_cache
-from pathlib import Path
-
 import cv2
 import numpy as np
 import torch
@@ -21,12 +18,15 @@ ZOOM = (0.7, 1.35)
 TURN_DEGREES = 10
 """The standard deviation. Nothing is mirrored, since left and right parts differ."""
 SHIFT = 0.15
+CACHE_BYTES = 600_000_000
+"""Of decoded pictures, in each process that makes batches."""
 
 
 class Batches:
     def __init__(self, labels: Poses, size: tuple[int, int], seed: int) -> None:
         """`size` is the net's width and height."""
         self._labels, self._size, self._seed = labels, size, seed
+        self._cache: dict[int, tuple[Array, Array]] = {}
 
     def __call__(self, step: int) -> Batch:
         random = np.random.default_rng([self._seed, step])
@@ -39,7 +39,7 @@ class Batches:
 
     def sample(self, row: int, random: Generator) -> tuple[Array, Array]:
         """A picture, and its points from its corner."""
-        picture, scale = _fitted(self._labels.paths[row], self._size)
+        picture, scale = self._cache.get(row) or self._fitted(row)
         sides = np.array(picture.shape[1::-1])
         zoom = np.exp(random.uniform(*np.log(ZOOM)))
         angle = random.normal(0, TURN_DEGREES)
@@ -53,11 +53,12 @@ class Batches:
             picture = degraded(picture, random, 2)
         return cv2.warpAffine(picture, matrix, self._size, borderValue=BLANK), points
 
-
-@lru_cache(maxsize=4000)
-def _fitted(path: Path, room: tuple[int, int]) -> tuple[Array, Array]:
-    """As the finder scales it, and that scale across and down."""
-    frame = StillFrame(read_picture(path))
-    sides = np.array([frame.width, frame.height])
-    size = fitted_size(sides, np.array(room))
-    return frame.picture((int(size[0]), int(size[1]))), size / sides
+    def _fitted(self, row: int) -> tuple[Array, Array]:
+        """As the finder scales it, and that scale across and down."""
+        frame = StillFrame(read_picture(self._labels.paths[row]))
+        sides = np.array([frame.width, frame.height])
+        size = fitted_size(sides, np.array(self._size))
+        fitted = frame.picture((int(size[0]), int(size[1]))), size / sides
+        if len(self._cache) * 3 * self._size[0] * self._size[1] < CACHE_BYTES:
+            self._cache[row] = fitted
+        return fitted

@@ -1,4 +1,5 @@
-"""OWL-ViT's wheels on vehicles whose sets label none. They are model-labelled."""
+"""Wheels for vehicles whose sets label none. They are model-labelled: by the bundled
+net where it is sure of two axles, and else by OWL-ViT, which is fifty times slower."""
 
 import hashlib
 from collections.abc import Sequence
@@ -12,9 +13,11 @@ import numpy as np
 import torch
 
 from roadsight import boxes
+from roadsight.axles import AxleSettings, WheelNet, evidence_of
 from roadsight.detection.suppression import suppress
 from roadsight.errors import ModelError
 from roadsight.files import decode_jpeg
+from roadsight.inference import bundled, load_model
 from roadsight.records import Array, Detections
 from roadsight.training.wheels.examples import OWN, UNSURE, Example
 
@@ -25,14 +28,42 @@ _MEAN, _SPREAD = 115, 69
 _SURE, _POSSIBLE = 0.13, 0.04
 _TIGHTER = 0.92
 """Its boxes leave a margin round the tyre."""
+_EASY = AxleSettings(min_confidence=0.6)
+_MARGIN = 0.05
+_MIN_WHEELBASE = 0.3
+"""As a share of the vehicle's length."""
 
 
 class Teacher:
     def __init__(self, cache: Path) -> None:
         self._cache = cache
+        self._net = WheelNet(load_model(bundled("wheels.onnx")))
 
     def labelled(self, examples: Sequence[Example], two_axles: bool) -> list[Example]:
         """Those of `examples` in which it finds a believable row of wheels."""
+        easy = [self._easy(example, two_axles) for example in examples]
+        hard = [each for each, done in zip(examples, easy, strict=True) if not done]
+        return [each for each in easy if each] + self._hard(hard, two_axles)
+
+    def _easy(self, example: Example, two_axles: bool) -> Example | None:
+        if not two_axles:
+            return None
+        picture, vehicle = decode_jpeg(example.jpeg), example.vehicle
+        sides = vehicle[2:] - vehicle[:2]
+        region = vehicle + _MARGIN * np.concatenate([-sides, sides])
+        region = boxes.clipped(region, *picture.shape[1::-1]).astype(int)
+        left, top, right, bottom = region
+        evidence = evidence_of(self._net(picture[top:bottom, left:right]), _EASY)
+        if evidence.axles.count != 2:
+            return None
+        own = np.array([each.xyxy for each in evidence.wheels if not each.rejected])
+        own = own * np.tile(region[2:] - region[:2], 2) + np.tile(region[:2], 2)
+        if np.ptp(boxes.centres(own)[:, 0]) < _MIN_WHEELBASE * sides[0]:
+            return None
+        kinds, visible = np.full(2, OWN), np.ones(2)
+        return replace(example, wheels=own, kinds=kinds, visible=visible, complete=True)
+
+    def _hard(self, examples: Sequence[Example], two_axles: bool) -> list[Example]:
         found = [
             each
             for start in range(0, len(examples), 2)
@@ -81,12 +112,12 @@ class Teacher:
     def _run(self, sheet: Array) -> Array:
         model, queries = self._loaded
         rgb = torch.from_numpy(sheet)[None].flip(3).permute(0, 3, 1, 2).float()
-        levels = ((rgb - _MEAN) / _SPREAD).bfloat16()
+        levels = (rgb - _MEAN) / _SPREAD
         grid = model.image_embedder(levels, interpolate_pos_encoding=True)[0]
         cells = grid.flatten(1, 2)
-        scores = model.class_predictor(cells, queries)[0][0].float().sigmoid().amax(1)
+        scores = model.class_predictor(cells, queries)[0][0].sigmoid().amax(1)
         centred = model.box_predictor(cells, grid, interpolate_pos_encoding=True)[0]
-        xyxy = boxes.from_centres(centred.float().numpy() * _SIDE_PX)
+        xyxy = boxes.from_centres(centred.numpy() * _SIDE_PX)
         rows: Array = np.column_stack([xyxy, scores.numpy()])
         return rows[rows[:, 4] >= _POSSIBLE]
 
@@ -95,9 +126,7 @@ class Teacher:
         from transformers import AutoTokenizer, OwlViTForObjectDetection
 
         try:
-            model = OwlViTForObjectDetection.from_pretrained(
-                TEACHER, dtype=torch.bfloat16
-            )
+            model = OwlViTForObjectDetection.from_pretrained(TEACHER)
             tokeniser = AutoTokenizer.from_pretrained(TEACHER)
         except OSError as error:
             reason = str(error).strip().splitlines()[0]
@@ -127,7 +156,12 @@ def _with_wheels(
     # Only the lower part of a far-side wheel shows.
     own &= heights > 0.62 * heights[own].max(initial=0)
     across = boxes.centres(found.xyxy[own])[:, 0]
-    if own.sum() < 2 or (two_axles and own.sum() > 2) or np.ptp(across) < 0.3 * length:
+    if own.sum() < 2 or (two_axles and own.sum() > 2):
+        return None
+    if np.ptp(across) < _MIN_WHEELBASE * length:
+        return None
+    # It boxes one wheel twice, or the tyres of a twin apart.
+    if np.triu(boxes.covered_share(found.xyxy[own], found.xyxy[own]), 1).max() > 0.25:
         return None
     # Where both axles are found, nothing else on the vehicle is a near-side wheel.
     apart = boxes.covered_share(found.xyxy, vehicle[None])[:, 0] < 0.5

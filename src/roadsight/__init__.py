@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from roadsight.api.correcting import Corrections
     from roadsight.api.counting import cameras, counts
     from roadsight.api.exporting import export
+    from roadsight.api.inspecting import Inspector, inspect
     from roadsight.api.journeys import Journeys, journeys
     from roadsight.api.keeping import Keeping, import_store
     from roadsight.api.keypoint_scores import evaluate_keypoints
@@ -44,6 +45,7 @@ __all__ = [
     "Corrections",
     "Filters",
     "InputError",
+    "Inspector",
     "Journey",
     "Journeys",
     "Keeping",
@@ -66,6 +68,7 @@ __all__ = [
     "evaluate_keypoints",
     "export",
     "import_store",
+    "inspect",
     "journeys",
     "measure_robustness",
     "open_store",
@@ -90,6 +93,8 @@ _HOMES = {
     "Keys": "api.keys",
     "serve": "api.serving",
     "import_store": "api.keeping",
+    "Inspector": "api.inspecting",
+    "inspect": "api.inspecting",
     "propose": "api.redrawing",
     "VehicleFinder": "api.pictures",
     "SearchResult": "api.searching",

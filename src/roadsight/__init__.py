@@ -77,6 +77,7 @@ __all__ = [
     "reindex",
     "search",
     "serve",
+    "trial_for",
 ]
 
 # Imported on first use, so that a command loads only the libraries that it needs.
@@ -109,6 +110,8 @@ _HOMES = {
     "Journey": "reid.routes",
     "calibrate": "api.calibrating",
     "reindex": "api.reindexing",
+    "trial_for": "api.robustness",
+    "measure_robustness": "evaluation.robustness",
     "predict_keypoints": "api.keypoints",
     "evaluate_keypoints": "api.keypoint_scores",
 }

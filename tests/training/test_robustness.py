@@ -41,7 +41,7 @@ def test_a_library_that_is_lacking_or_altered_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    with pytest.raises(ModelError, match="cannot fetch .* pip install --no-deps"):
+    with pytest.raises(ModelError, match=r"cannot fetch .* pip install --no-deps"):
         fetch(tmp_path / "cache/library")
     name = "imagecorruptions_imaug-1.1.5"
     with zipfile.ZipFile(tmp_path / f"{name}-py3-none-any.whl", "w") as wheel:

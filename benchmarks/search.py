@@ -1,10 +1,11 @@
 """Times searches of simulated passages under each kind of filter, with their recall.
 
-Run it from the project's folder: python -m benchmarks.search folder|postgres
+From the project's folder, with `folder` or `postgres`:
+    python -m benchmarks.search build postgres DIR    # minutes, once
+    python -m benchmarks.search time postgres DIR
 """
 
 import argparse
-import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
@@ -16,11 +17,15 @@ import numpy as np
 
 import roadsight
 from benchmarks.timing import command, cpu_s, timed
+from deploy.local.servers import Postgres
 from roadsight import Filters
 from roadsight.records import BODY_TYPES, COLOURS, Attribute
+from roadsight.store import FolderStore
+from roadsight.store.partitions import index_closed
 from tests.passages import START, passage, recording
 
 SIZE, CAMERAS, LIMIT, QUERIES, BATCH = 128, 10, 20, 100, 2000
+WARM_UP = 10
 MIDNIGHT = START.replace(hour=0) - timedelta(days=400)
 TYPES, PAINTS = BODY_TYPES[:10], COLOURS[:10]
 
@@ -109,6 +114,8 @@ def measure(title, nearest, traffic, days):
             wanted[name].append((query, filters, {f"{each:08x}" for each in best}))
     print(f"{title:32} median   p95  CPU ms  recall@{LIMIT}")
     for name, asked in wanted.items():
+        for query, filters, _ in asked[:WARM_UP]:
+            nearest(-query, "net", filters, LIMIT)
         times_ms, hits, began_cpu_s = [], 0, cpu_s()
         for query, filters, truth in asked:
             began = time.perf_counter()
@@ -121,38 +128,49 @@ def measure(title, nearest, traffic, days):
         print(f"  {name:30} {median:6.0f} {p95:5.0f} {used_ms:7.0f}  {recall:.3f}")
 
 
+def build(store, traffic, days):
+    timed("write", lambda: fill(store, traffic, days))
+    if isinstance(store, FolderStore):
+        timed("index", store.index)
+        return
+    # The last day stands for today, which has no index yet.
+    today_s = (MIDNIGHT + timedelta(days - 0.5)).timestamp()
+    with store.database.session() as sql:
+        timed("index", lambda: index_closed(sql, today_s))
+        sql.run("VACUUM ANALYZE")
+
+
+def time_searches(store, location, traffic, days):
+    measure("in an open store", store.nearest, traffic, days)
+    first = next(store.passages(limit=1)).id
+    for option, value in (("--passage", first), ("--colour", "red")):
+        search = command("search", "--store", location, option, value)
+        timed(f"the command, with {option}", search)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["build", "time"])
     parser.add_argument("kind", choices=["folder", "postgres"])
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--passages", type=int, default=1_000_000)
     parser.add_argument("--days", type=int, default=10)
-    parser.add_argument("--keep", type=Path, help="A folder for the store, to reuse.")
     options = parser.parse_args()
     traffic = Traffic(options.passages, seed=1)
     with ExitStack() as stack:
-        location = options.keep or stack.enter_context(tempfile.TemporaryDirectory())
-        Path(location).mkdir(parents=True, exist_ok=True)
+        location = options.folder.resolve()
+        location.mkdir(parents=True, exist_ok=True)
         if options.kind == "postgres":
-            from tests.cluster.store.servers import postgres
-
-            server = postgres(Path(location).resolve(), shared_buffers="2GB")
+            server = Postgres(location, "search", shared_buffers="2GB")
             location = stack.enter_context(server).url()
         store = stack.enter_context(roadsight.open_store(location, create=True))
-        if not store.recordings():
-            timed("write", lambda: fill(store, traffic, options.days))
-        timed("index", store.index)
-        measure("in an open store", store.nearest, traffic, options.days)
-
-        def opened_anew(*query):
-            with roadsight.open_store(location) as own:
-                return own.nearest(*query)
-
-        if options.kind == "folder":
-            measure("opening it each time", opened_anew, traffic, options.days)
-        first = next(store.passages(limit=1)).id
-        for option, value in (("--passage", first), ("--colour", "red")):
-            search = command("search", "--store", location, option, value)
-            timed(f"the command, with {option}", search)
+        count = store.count(Filters())
+        if count != (options.step == "time") * options.passages:
+            parser.error(f"{options.folder} holds {count} passages")
+        if options.step == "build":
+            build(store, traffic, options.days)
+        else:
+            time_searches(store, location, traffic, options.days)
 
 
 if __name__ == "__main__":

@@ -15,22 +15,27 @@ from pathlib import Path
 import yaml
 from roadsight_services.common.settings import SERVICE_NAMES, default_port
 
+from roadsight import open_store
 from roadsight.cli.terminal import say, stop_on_signal
 from roadsight.files import read_yaml
+from roadsight.passages import by_camera
 from roadsight.simulation import simulate
 
 from .cameras import publishing, rtsp_server
-from .programs import ROOT
+from .programs import ROOT, stop_all
 from .replicas import COMMAND, FOR_TANSU, Replica
 from .servers import Postgres, Triton, Valkey, broker
 
 HOME = ROOT / ".cluster"
 LOCK, VARIABLES, LOG = HOME / "keeper.pid", HOME / "env", HOME / "keeper.log"
+_DRAIN_S = 10
 WELCOME = """\
 The cluster is up, with three simulated cameras. Its logs are in .cluster/. Try:
   . .cluster/env
   .venv/bin/roadsight-service cameras list
   .venv/bin/roadsight search --store "$ROADSIGHT_STORE" --colour red
+  .venv/bin/roadsight keys create --store "$ROADSIGHT_STORE" --role admin me
+The console, at http://127.0.0.1:8080, takes that key.
 `make down` stops it, and keeps its passages."""
 
 
@@ -71,11 +76,13 @@ def keep() -> None:
         variables = _servers(stack)
         replicas = [
             Replica(name, HOME, (port, port + 100), variables)
-            for name in reversed(SERVICE_NAMES)
+            for name in SERVICE_NAMES
             for port in [default_port(name)]
         ]
+        stack.callback(stop_all, replicas)
+        stack.callback(_drain, replicas, variables)
         for replica in replicas:
-            stack.callback(replica.launch().stop)
+            replica.launch()
         for replica in replicas:
             replica.wait_until()
         lines = (
@@ -83,6 +90,17 @@ def keep() -> None:
         )
         VARIABLES.write_text("".join(lines))
         stop.wait()
+
+
+def _drain(replicas: list[Replica], variables: dict[str, str]) -> None:
+    """The broker forgets what is on its way, so the recordings are ended first."""
+    replicas[SERVICE_NAMES.index("ingest")].stop()
+    ends_at = time.monotonic() + _DRAIN_S
+    with open_store(variables["ROADSIGHT_STORE"], create=True) as store:
+        while time.monotonic() < ends_at and not all(
+            each[-1].complete for each in by_camera(store.recordings()).values()
+        ):
+            time.sleep(0.2)
 
 
 def _keeper() -> int | None:

@@ -6,7 +6,8 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -35,6 +36,12 @@ def free_ports(count: int) -> list[int]:
 def listens(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex((HOST, port)) == 0
+
+
+def stop_all(programs: "Iterable[Program]") -> None:
+    """Side by side, since each may take seconds."""
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(lambda each: each.stop(), programs))
 
 
 class Program:

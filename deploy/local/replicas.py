@@ -4,9 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import grpc
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from grpc_health.v1.health_pb2_grpc import HealthStub
+from roadsight_services.common.health import state_at
 
 from .programs import ROOT, Program
 
@@ -34,9 +32,4 @@ class Replica(Program):
         super().__init__([*command, name], log, port, own | dict(variables), cwd=ROOT)
 
     def is_ready(self) -> bool:
-        with grpc.insecure_channel(self.address) as channel:
-            try:
-                reply = HealthStub(channel).Check(HealthCheckRequest(), timeout=2)
-            except grpc.RpcError:
-                return False
-        return reply.status == HealthCheckResponse.SERVING
+        return state_at(self.address) == "ready"

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import signal
+import stat
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,7 +14,7 @@ import psycopg
 from tritonclient.grpc import InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
-from .programs import HOST, ROOT, TOOLS, Program, found, free_ports
+from .programs import HOST, TOOLS, Program, found, free_ports
 
 _PACKAGES = TOOLS / "lib" / "python3.11" / "site-packages"
 
@@ -99,13 +100,16 @@ class Postgres(Program):
 
 
 def _within_reach(programs: Path, home: Path) -> Path:
-    """Makes `home` a link to a folder that `nobody` can use, whatever lies above it.
-    Returns the programs, copied there if they are out of reach too."""
+    """Gives `home` to `nobody`; where it is out of reach, as a link to a folder that is
+    not. Returns the programs, copied there if they are out of reach too."""
     if not home.exists():
         home.unlink(missing_ok=True)
-        home.symlink_to(tempfile.mkdtemp(prefix="roadsight-postgres-"))
+        if _is_open_to_all(home):
+            home.mkdir()
+        else:
+            home.symlink_to(tempfile.mkdtemp(prefix="roadsight-postgres-"))
         shutil.chown(home, "nobody")
-    if all(each.stat().st_mode & 1 for each in programs.parents):
+    if _is_open_to_all(programs):
         return programs
     copy = home.resolve() / "programs"
     if not copy.exists():
@@ -114,11 +118,15 @@ def _within_reach(programs: Path, home: Path) -> Path:
     return copy / "bin"
 
 
+def _is_open_to_all(path: Path) -> bool:
+    return all(each.stat().st_mode & stat.S_IXOTH for each in path.resolve().parents)
+
+
 class Triton(Program):
     """NVIDIA's build for PyPI has the Python back end alone, and needs numpy 1."""
 
-    def __init__(self, folder: Path, repository: Path) -> None:
-        [port] = free_ports(1)
+    def __init__(self, folder: Path, repository: Path, *options: object) -> None:
+        port, self.metrics_port = free_ports(2)
         server = _PACKAGES / "pytriton" / "tritonserver"
         stub = server / "python_backend_stubs" / "3.11" / "triton_python_backend_stub"
         if not (link := server / "backends" / "python" / stub.name).exists():
@@ -130,14 +138,16 @@ class Triton(Program):
             f"--grpc-address={HOST}",
             f"--grpc-port={port}",
             "--allow-http=false",
-            "--allow-metrics=false",
+            f"--metrics-address={HOST}",
+            f"--metrics-port={self.metrics_port}",
             "--exit-timeout-secs=2",
+            *options,
         ]
         variables = {
             "PATH": f"{TOOLS / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "LD_LIBRARY_PATH": str(TOOLS / "lib"),
             "PYTHONHOME": str(TOOLS),
-            "PYTHONPATH": str(ROOT / "src"),
+            "PYTHONPATH": "",
         }
         super().__init__(command, folder / "triton.log", port, variables)
 

@@ -1,4 +1,4 @@
-"""`status` and `cameras`: clients of the gateway."""
+"""`status` and `cameras`: clients of the services, from inside the cluster."""
 
 import json
 from collections.abc import Iterator
@@ -12,40 +12,42 @@ from roadsight.cli.terminal import Json, print_rows, say
 from roadsight.errors import RoadsightError, UsageError
 
 if TYPE_CHECKING:
-    import grpc
+    from ..v1.ingest_pb2_grpc import IngestServiceStub
 
 app = typer.Typer(help="Add, change, remove and list cameras.", no_args_is_help=True)
 _TIMEOUT_S = 120
 
 
 @contextmanager
-def _gateway() -> Iterator["grpc.Channel"]:
+def _ingest() -> Iterator["IngestServiceStub"]:
     import grpc
 
     from ..common.settings import read_settings
+    from ..v1.ingest_pb2_grpc import IngestServiceStub
 
-    address = read_settings().gateway_address
+    address = read_settings().ingest_address
     try:
         with grpc.insecure_channel(address) as channel:
-            yield channel
+            yield IngestServiceStub(channel)
     except grpc.RpcError as error:
         if error.code() == grpc.StatusCode.INVALID_ARGUMENT:
             raise UsageError(error.details()) from None
-        raise RoadsightError(f"the gateway at {address}: {error.details()}") from None
+        raise RoadsightError(f"ingest at {address}: {error.details()}") from None
 
 
 def status(as_json: Json = False) -> None:
     """Say whether each service is ready. The exit status is 1 if one is not."""
-    from ..v1.gateway_pb2 import GetStatusRequest
-    from ..v1.gateway_pb2_grpc import GatewayServiceStub
+    from ..common.health import state_at
+    from ..common.settings import SERVICE_NAMES, read_settings
 
-    with _gateway() as channel:
-        reply = GatewayServiceStub(channel).GetStatus(
-            GetStatusRequest(), timeout=_TIMEOUT_S
-        )
-    states = sorted(reply.services.items())
-    print_rows(({"service": name, "state": state} for name, state in states), as_json)
-    if any(state != "ready" for _, state in states):
+    settings = read_settings()
+    rows = [
+        {"service": name, "address": address, "state": state_at(address)}
+        for name in SERVICE_NAMES
+        for address in [settings.address_of(name)]
+    ]
+    print_rows(rows, as_json)
+    if any(row["state"] != "ready" for row in rows):
         raise typer.Exit(1)
 
 
@@ -53,12 +55,9 @@ def status(as_json: Json = False) -> None:
 def list_cameras(as_json: Json = False) -> None:
     """List the cameras, with what each is doing."""
     from ..v1.ingest_pb2 import ListCamerasRequest
-    from ..v1.ingest_pb2_grpc import IngestServiceStub
 
-    with _gateway() as channel:
-        reply = IngestServiceStub(channel).ListCameras(
-            ListCamerasRequest(), timeout=_TIMEOUT_S
-        )
+    with _ingest() as ingest:
+        reply = ingest.ListCameras(ListCamerasRequest(), timeout=_TIMEOUT_S)
     rows = (
         {
             "camera": each.id,
@@ -81,12 +80,11 @@ def put(
     from roadsight.video.live import is_address
 
     from ..v1.ingest_pb2 import PutCameraRequest
-    from ..v1.ingest_pb2_grpc import IngestServiceStub
 
     site = read_site(site_file)
     if not site.cameras:
         raise UsageError(f"{site_file}: it has no cameras")
-    with _gateway() as channel:
+    with _ingest() as ingest:
         for camera in site.cameras:
             changes = {}
             if not is_address(camera.source) and "${" not in camera.source:
@@ -95,7 +93,7 @@ def put(
                 changes["timezone"] = site.zone_of(camera).key
             settings = camera.model_copy(update=changes).model_dump_json(by_alias=True)
             request = PutCameraRequest(settings=settings)
-            IngestServiceStub(channel).PutCamera(request, timeout=_TIMEOUT_S)
+            ingest.PutCamera(request, timeout=_TIMEOUT_S)
             say(f"{camera.id}: put")
 
 
@@ -103,10 +101,9 @@ def put(
 def remove(camera_ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
     """Stop reading cameras. What is stored of them stays."""
     from ..v1.ingest_pb2 import RemoveCameraRequest
-    from ..v1.ingest_pb2_grpc import IngestServiceStub
 
-    with _gateway() as channel:
+    with _ingest() as ingest:
         for camera_id in camera_ids:
             request = RemoveCameraRequest(id=camera_id)
-            IngestServiceStub(channel).RemoveCamera(request, timeout=_TIMEOUT_S)
+            ingest.RemoveCamera(request, timeout=_TIMEOUT_S)
             say(f"{camera_id}: removed")

@@ -16,7 +16,7 @@ def repository(
     backend: Annotated[
         Literal["onnxruntime", "python"],
         typer.Option(
-            help="python is for a Triton that has no other, and runs on the CPU."
+            help="python runs OpenVINO on the CPU, in a Triton that has no other."
         ),
     ] = "onnxruntime",
     instances: Annotated[int, typer.Option(min=1, max=64, help="Of each model.")] = 1,
@@ -35,4 +35,4 @@ def repository(
     serving = Serving(device, backend, instances)
     settings = overridden(site_from(config)[0].models, preset=preset)
     for graph in graphs_of(settings):
-        say(f"wrote {write_model(graph, folder, serving, settings.runtime)}")
+        say(f"wrote {write_model(graph, folder, serving)}")

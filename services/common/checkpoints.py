@@ -71,6 +71,7 @@ class Checkpoints:
         self.latest = max(copy, cached, key=lambda each: each.head)
         self._in_redis: Checkpoint | None = None
         self._copied_at = -math.inf
+        self._copied: tuple[int, int] | None = None
 
     def save(
         self,
@@ -83,7 +84,8 @@ class Checkpoints:
         head = Head(self._epoch, self.latest.head.number + 1, start, position)
         self.latest, saved = Checkpoint(head, dict(states)), False
         writes = {REDIS: lambda: self._save_cached(progress)}
-        if time.monotonic() - self._copied_at >= self._copy_every_s:
+        is_due = time.monotonic() - self._copied_at >= self._copy_every_s
+        if is_due and (start, position) != self._copied:
             self._copied_at = time.monotonic()
             writes[POSTGRES] = self._save_copy
         for server, write in writes.items():
@@ -145,3 +147,4 @@ class Checkpoints:
             [packed(self.latest), self._name, self._epoch],
         ):
             raise Superseded
+        self._copied = self.latest.head.start, self.latest.head.position

@@ -134,14 +134,13 @@ class _Loop:
         if partition in self._placed:
             worker.add(records)
         elif worker.restored.is_set():
-            offset = worker.wanted
-            if offset is None:
+            if worker.wanted is None:
                 committed = consumer.committed(partition, timeout_ms=5000)
-                offset = EARLIEST if committed is None else committed
-            if offset == EARLIEST:
+                worker.wanted = EARLIEST if committed is None else committed
+            if worker.wanted == EARLIEST:
                 consumer.seek_to_beginning(partition)
             else:
-                consumer.seek(partition, offset)
+                consumer.seek(partition, worker.wanted)
             self._placed.add(partition)
         if partition in self._placed and not worker.is_full:
             consumer.resume(partition)

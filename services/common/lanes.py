@@ -51,6 +51,8 @@ class Lane(Protocol):
 
     def saved(self) -> bytes: ...
 
+    def close(self) -> None: ...
+
 
 def lanes(
     service: Service, lane: Callable[[bytes | None], Lane]
@@ -98,3 +100,7 @@ class _Lanes:
             if self._checkpoints.save(start, seen, self._states, progress)
             else None
         )
+
+    def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.close()

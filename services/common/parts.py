@@ -1,6 +1,5 @@
 """A message that is too large for the broker goes in parts, and is joined again."""
 
-import time
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,8 +9,9 @@ from roadsight.errors import InputError
 
 Headers = list[tuple[str, bytes]]
 _HEADER = "part"
-_ABANDONED_AFTER_S = 150.0
-"""Its sender has by then sent it again whole, or died and left that to a replay."""
+_ABANDONED_AFTER_MS = 150_000
+"""By the records' own times, so that a reader may be held up between two parts. The
+sender has by then sent it again whole, or died and left that to a replay."""
 
 
 def split(value: bytes, part_bytes: int) -> Iterator[tuple[bytes, Headers]]:
@@ -27,7 +27,7 @@ def split(value: bytes, part_bytes: int) -> Iterator[tuple[bytes, Headers]]:
 @dataclass(slots=True)
 class _Partial:
     offset: int
-    added_at: float
+    sent_ms: int
     parts: dict[int, bytes] = field(default_factory=dict)
 
 
@@ -39,18 +39,18 @@ class Joiner:
 
     def add(self, record: Any) -> tuple[int, bytes] | None:
         """A message once it is whole, with the offset at which it began."""
-        now = time.monotonic()
+        sent_ms = record.timestamp
         self._partial = {
             name: each
             for name, each in self._partial.items()
-            if now - each.added_at < _ABANDONED_AFTER_S
+            if sent_ms - each.sent_ms < _ABANDONED_AFTER_MS
         }
         place = dict(record.headers).get(_HEADER)
         if place is None:
             return record.offset, record.value or b""
         name, index, count = _place(place)
-        partial = self._partial.setdefault(name, _Partial(record.offset, now))
-        partial.parts[index], partial.added_at = record.value or b"", now
+        partial = self._partial.setdefault(name, _Partial(record.offset, sent_ms))
+        partial.parts[index], partial.sent_ms = record.value or b"", sent_ms
         if len(partial.parts) < count:
             return None
         del self._partial[name]

@@ -21,6 +21,9 @@ CREATE TABLE IF NOT EXISTS cluster.cameras (
     version bigint NOT NULL DEFAULT nextval('cluster.epochs')
 );
 
+-- The cameras of ROADSIGHT_CONFIG, as that file last had them.
+CREATE TABLE IF NOT EXISTS cluster.seeds (camera text PRIMARY KEY, digest bytea NOT NULL);
+
 -- The files that have been sent, or are being sent.
 CREATE TABLE IF NOT EXISTS cluster.runs (
     camera text NOT NULL,

@@ -14,6 +14,7 @@ from redis.retry import Retry
 
 from roadsight.errors import UsageError
 from roadsight.store import SqlStore, open_store
+from roadsight.store.postgres_database import may_pass
 
 from .service import Service
 from .waiting import UnavailableError
@@ -37,7 +38,9 @@ class Database:
                 self._connection = self._connection or self._connect()
                 cursor = self._connection.execute(query, values)
                 return cursor.fetchall() if cursor.description else []
-            except psycopg.OperationalError as error:
+            except psycopg.Error as error:
+                if not may_pass(error):
+                    raise
                 if self._connection:
                     self._connection.close()
                 self._connection = None

@@ -10,7 +10,7 @@ import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
-from prometheus_client import Gauge, start_http_server
+from prometheus_client import Counter, Gauge, start_http_server
 
 from roadsight.errors import UsageError
 
@@ -23,6 +23,9 @@ log = logging.getLogger(__name__)
 
 MAX_REQUEST_BYTES = 32_000_000
 READY = Gauge("roadsight_ready", "1 while the service waits for no server")
+TASK_FAILURES = Counter("roadsight_task_failures", "Of a repeated task", ["task"])
+_FIRST_TASK_S = 60.0
+"""A replica that is often restarted must still come to its hourly tasks."""
 _METRICS_PORT_OFFSET = 100
 _GRACE_S = 5.0
 _THREADS = 16
@@ -48,13 +51,17 @@ class Service:
 
     def every(self, interval_s: float, name: str, task: Callable[[], None]) -> None:
         """Runs `task` on a thread of its own until the stop, whatever it raises."""
+        failures = TASK_FAILURES.labels(name)
 
         def repeat() -> None:
+            wait_s = min(interval_s, _FIRST_TASK_S)
             with suppress(Stopped):
-                while not self.stop.wait(interval_s):
+                while not self.stop.wait(wait_s):
+                    wait_s = interval_s
                     try:
                         task()
                     except Exception:
+                        failures.inc()
                         log.exception("%s failed", name)
 
         Thread(target=repeat, name=name, daemon=True).start()

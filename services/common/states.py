@@ -1,6 +1,6 @@
 """A stage's state as bytes. Reading builds the stated types alone, and runs no code."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -8,14 +8,12 @@ import numpy as np
 from ..v1.passages_pb2 import Tensor
 from .wire import array_of, tensor_of
 
-State = TypeVar("State")
-
 
 def packed(state: object) -> bytes:
     return msgspec.msgpack.encode(state, enc_hook=_plain)
 
 
-def unpacked(kind: type[State], content: bytes) -> State:
+def unpacked[State](kind: type[State], content: bytes) -> State:
     return msgspec.msgpack.decode(content, type=kind, dec_hook=_array)
 
 

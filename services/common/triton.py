@@ -1,5 +1,6 @@
 """Models that a Triton server runs, behind the same interface as local ones."""
 
+import itertools
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,9 @@ METADATA_PARAMETER = "roadsight_metadata"
 INFERENCE = Histogram("roadsight_triton_seconds", "Calls to Triton", ["model"])
 _TIMEOUT_S = 60.0
 _PASSING = ("UNAVAILABLE", "DEADLINE_EXCEEDED", "NOT_FOUND", "CANCELLED")
+_DOUBTS = 5
+"""Tries after an internal error, which may be the input's fault or the server's: a GPU
+that is full, or a model's process that died."""
 _CHANNEL = [
     # Any argument of ours replaces the client's own, which lift the 4 MB limit.
     ("grpc.max_send_message_length", -1),
@@ -80,18 +84,21 @@ class TritonSession:
     def run(self, batch: Array) -> list[Array]:
         request = triton.InferInput(self._input.name, batch.shape, self._input.datatype)
         request.set_data_from_numpy(batch)
-        reply = patiently(self._waiting, TRITON, partial(self._infer, request))
+        infer = partial(self._infer, request, itertools.count())
+        reply = patiently(self._waiting, TRITON, infer)
         return [reply.as_numpy(name).copy() for name in self.output_names]
 
-    def _infer(self, request: Any) -> Any:
-        with self._reaching(), INFERENCE.labels(self._name).time():
+    def _infer(self, request: Any, tries: Iterator[int]) -> Any:
+        in_doubt = self._waiting is not None and next(tries) < _DOUBTS
+        passing = (*_PASSING, "INTERNAL") if in_doubt else _PASSING
+        with self._reaching(passing), INFERENCE.labels(self._name).time():
             return self._client.infer(self._name, [request], client_timeout=_TIMEOUT_S)
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _reaching(self, passing: tuple[str, ...] = _PASSING) -> Iterator[None]:
         try:
             yield
         except InferenceServerException as error:
-            passing = str(error.status()).endswith(_PASSING)
-            kind = UnavailableError if passing else ModelError
+            may_pass = str(error.status()).endswith(passing)
+            kind = UnavailableError if may_pass else ModelError
             raise kind(f"the model {self._name}: {error.message()}") from error

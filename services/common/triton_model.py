@@ -1,33 +1,49 @@
-"""A model of Triton's Python back end. It runs inside Triton, not in a service."""
+"""A model of Triton's Python back end, for a Triton that has no other.
 
-import json
+It runs in Triton's own Python, which may be as old as 3.11 and has no roadsight.
+"""
+
+import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import triton_python_backend_utils as backend
 
-from roadsight.inference import load_model
+# Importing openvino imports its converter, which sends telemetry.
+sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+import openvino  # noqa: E402
 
 
 class TritonPythonModel:
-    def initialize(self, arguments: dict[str, str]) -> None:
-        config = json.loads(arguments["model_config"])
-        runtime = config["parameters"]["runtime"]["string_value"]
-        self._model = load_model(Path(__file__).with_name("model.onnx"), runtime)
+    def initialize(self, _: dict[str, str]) -> None:
+        self._core = openvino.Core()
+        self._graph = self._core.read_model(Path(__file__).with_name("model.onnx"))
+        self._request_for = lru_cache(maxsize=6)(self._compile)
 
     def execute(self, requests: list[Any]) -> list[Any]:
         return [self._answer(request) for request in requests]
 
+    def _compile(self, shape: tuple[int, ...]) -> Any:
+        graph = self._graph.clone()
+        graph.reshape([1, *shape])
+        options = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+        return self._core.compile_model(graph, "CPU", options).create_infer_request()
+
     def _answer(self, request: Any) -> Any:
         try:
-            # One by one, as one process does, so that the answers are the same.
-            rows = self._model.many(request.inputs()[0].as_numpy())
+            # One by one: a CPU gains nothing from a batch, and each size is compiled.
+            rows = [
+                self._request_for(item.shape).infer(item[None], share_inputs=True)
+                for item in request.inputs()[0].as_numpy()
+            ]
         except Exception as error:  # One bad request must not fail its batch.
             return backend.InferenceResponse(error=backend.TritonError(str(error)))
+        names = [port.any_name for port in self._graph.outputs]
         return backend.InferenceResponse(
             [
-                backend.Tensor(name, np.stack([row[name] for row in rows]))
-                for name in rows[0]
+                backend.Tensor(name, np.concatenate([row[index] for row in rows]))
+                for index, name in enumerate(names)
             ]
         )

@@ -48,9 +48,7 @@ def graphs_of(settings: ModelSettings) -> list[Path]:
     return list(graphs)
 
 
-def write_model(
-    graph: Path, repository: Path, serving: Serving, runtime: Runtime
-) -> Path:
+def write_model(graph: Path, repository: Path, serving: Serving) -> Path:
     """Other models in the repository stay, for the replicas that still use them."""
     model = onnx.load(graph, load_external_data=False)
     folder = repository / served_name(model_id(graph))
@@ -64,7 +62,6 @@ def write_model(
         (version / "model.py").write_bytes(
             (files(__package__) / "triton_model.py").read_bytes()
         )
-        config.parameters["runtime"].string_value = runtime
     (folder / "config.pbtxt").write_text(text_format.MessageToString(config))
     return folder
 

@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Lock
-from typing import TypeVar
 
 from prometheus_client import Gauge
 
 from roadsight.errors import RoadsightError, StoreUnavailableError
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
 
 WAITING = Gauge("roadsight_waiting", "Callers that wait for a server", ["server"])
 _LONGEST_WAIT_S = 2.0
@@ -49,7 +47,7 @@ class Waiting:
         finally:
             self._count(server, -1)
 
-    def until(self, server: str, call: Callable[[], Result]) -> Result:
+    def until[Result](self, server: str, call: Callable[[], Result]) -> Result:
         """Calls until the server lets it succeed. Raises Stopped on the stop."""
         try:
             return call()
@@ -78,7 +76,7 @@ class Waiting:
             self._on_change(not +self._waits)
 
 
-def patiently(
+def patiently[Result](
     waiting: Waiting | None, server: str, call: Callable[[], Result]
 ) -> Result:
     """With no `waiting`, as for a command or a caller, a missing server is an error."""

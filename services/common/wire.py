@@ -10,7 +10,7 @@ from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 from google.protobuf.message import Message
@@ -21,17 +21,15 @@ from roadsight.records import Array
 
 from ..v1.passages_pb2 import Tensor
 
-Record = TypeVar("Record")
-Kind = TypeVar("Kind", bound=Message)
 _Convert = Callable[[Any], Any]
 _DTYPES = frozenset(("<f2", "<f4", "<f8", "<i4", "<i8", "|u1", "|b1"))
 
 
-def encoded(kind: type[Kind], record: object) -> Kind:
+def encoded[Kind: Message](kind: type[Kind], record: object) -> Kind:
     return kind(**_plain(record))
 
 
-def decoded(kind: type[Record], message: Message) -> Record:
+def decoded[Record](kind: type[Record], message: Message) -> Record:
     """Raises InputError for a value that no record could hold."""
     record: Record = _reader(kind)(message)  # type: ignore[arg-type]
     return record

@@ -2,9 +2,9 @@
 saved with its offset, and only then is that offset safe to commit."""
 
 import logging
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from queue import Empty, SimpleQueue
@@ -24,7 +24,17 @@ log = logging.getLogger(__name__)
 
 EARLIEST = -1
 PROCESSED = Histogram("roadsight_message_seconds", "Processing one message")
+AGE = Histogram(
+    "roadsight_message_age_seconds",
+    "From a message's being sent to its being processed",
+    buckets=(0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 600),
+)
 DEAD_LETTERS = Counter("roadsight_dead_letters", "Messages that were set aside")
+EXPIRED = Counter(
+    "roadsight_expired_messages", "Deleted by Kafka before they were read"
+)
+_IDLE_SAVE_S = 5.0
+"""So that a Redis that was emptied is filled again, and Postgres gets its last copy."""
 _QUEUE_BYTES = 4_000_000
 _QUEUE_RECORDS = 500
 
@@ -51,6 +61,8 @@ class Stage(Protocol):
         """All outputs from below `position` are acknowledged. Returns the offset that
         is safe to commit, or None if it could not save."""
 
+    def close(self) -> None: ...
+
 
 class Stateless:
     start = None
@@ -64,6 +76,9 @@ class Stateless:
 
     def save(self, position: int) -> int:
         return position
+
+    def close(self) -> None:
+        """It holds nothing."""
 
 
 class Superseded(BaseException):
@@ -104,6 +119,8 @@ class Worker(Thread):
 
     def add(self, records: Sequence[Any]) -> None:
         for record in records:
+            if self.wanted not in (None, EARLIEST):
+                self._note_expired(record.offset - self.wanted)
             self._added_bytes += len(record.value or b"")
             self.wanted = record.offset + 1
             self._queue.put(record)
@@ -115,10 +132,10 @@ class Worker(Thread):
 
     def run(self) -> None:
         try:
-            stage = self._restore()
-            self.wanted = stage.start
-            self.restored.set()
-            self._work(stage)
+            with closing(self._restore()) as stage:
+                self.wanted = stage.start
+                self.restored.set()
+                self._work(stage)
         except Stopped:
             return
         except Superseded:
@@ -130,26 +147,34 @@ class Worker(Thread):
             self._service.stop.wait(2)
 
     def _work(self, stage: Stage) -> None:
-        due_at = math.inf
+        due_at = time.monotonic()
         while not self._retired:
             try:
-                wait_s = None if due_at == math.inf else due_at - time.monotonic()
-                record = self._queue.get(timeout=wait_s and max(wait_s, 0))
+                record = self._queue.get(timeout=max(due_at - time.monotonic(), 0))
             except Empty:
                 record = None
             if record is not None:
                 self._take(stage, record)
                 due_at = min(due_at, time.monotonic() + self._route.save_every_s)
             if time.monotonic() >= due_at:
-                due_at = math.inf if self._save(stage) else time.monotonic() + 1
-        if due_at < math.inf:
-            self._save(stage)
+                self._save(stage)
+                due_at = time.monotonic() + _IDLE_SAVE_S
+        self._save(stage)
 
-    def _save(self, stage: Stage) -> bool:
-        assert self.position is not None
-        safe = stage.save(self._joiner.settled_before(self.position))
-        self.safe = self.safe if safe is None else safe
-        return safe is not None
+    def _save(self, stage: Stage) -> None:
+        if self.position is not None:
+            safe = stage.save(self._joiner.settled_before(self.position))
+            self.safe = self.safe if safe is None else safe
+
+    def _note_expired(self, count: int) -> None:
+        if count > 0:
+            EXPIRED.inc(count)
+            log.error(
+                "%s, partition %d: Kafka deleted %d messages before they were read",
+                self._route.source,
+                self._partition,
+                count,
+            )
 
     def _take(self, stage: Stage, record: Any) -> None:
         key, value, outputs = record.key or b"", record.value or b"", []
@@ -166,6 +191,7 @@ class Worker(Thread):
         for output in outputs:
             self._publisher.publish(self._route.target, key, output)
         self.position = record.offset + 1
+        AGE.observe(time.time() - record.timestamp / 1000)
 
     def _set_aside(self, record: Any, value: bytes, error: Exception) -> None:
         source = self._route.source

@@ -52,6 +52,10 @@ class DetectionLane:
     def saved(self) -> bytes:
         return self._state
 
+    def close(self) -> None:
+        """A delay that stayed would be taken for the present one."""
+        DELAY.remove(self._setup.recording.camera)
+
     def take(self, value: bytes, offset: int) -> Iterator[bytes]:
         message = topics.Packets.FromString(value)
         origin, here = message.origin, Mark(offset, message.origin.sequence)
@@ -96,6 +100,8 @@ class DetectionLane:
     def _begin(self, message: topics.Packets, chunk: Chunk) -> Watcher:
         setup = decoded(Setup, message.setup).with_models(self._models)
         self._setup = encoded(topics.Setup, setup)
+        for how in ("thinned", "skipped") * setup.live:
+            SHED.labels(setup.camera.id, how)
         joined_late = message.origin.sequence > 0
         playhead = Playhead(chunk.time_s if joined_late else 0)
         return Watcher(setup, self._models, WatcherState(playhead))
@@ -120,6 +126,7 @@ class DetectionLane:
         self.progress = replace(self.progress, ended=True)
         self._remember(None)
         if watcher:
+            self.close()
             yield self._output(*watcher.end(reached_end))
 
     def _remember(self, mark: Mark | None) -> None:
@@ -154,6 +161,5 @@ class DetectionLane:
             ending=ending and encoded(topics.Ending, ending),
         )
         if not whole:
-            message.setup.ClearField("replaces")
             message.setup.recording.ClearField("parts")
         return message.SerializeToString()

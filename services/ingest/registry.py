@@ -25,6 +25,10 @@ class FileRun:
     done: bool
 
 
+def as_json(camera: Camera) -> str:
+    return camera.model_dump_json(by_alias=True, exclude_defaults=True)
+
+
 class Registry:
     def __init__(self, database: Database) -> None:
         self._rows = database.rows
@@ -35,13 +39,28 @@ class Registry:
         )
         return [Entry(*row) for row in rows]
 
+    def settings(self, camera_id: str) -> str | None:
+        query = "SELECT settings FROM cluster.cameras WHERE id = %s"
+        return next((text for (text,) in self._rows(query, [camera_id])), None)
+
+    def is_seeded(self, camera: Camera) -> bool:
+        query = "SELECT 1 FROM cluster.seeds WHERE camera = %s AND digest = sha256(%s)"
+        return bool(self._rows(query, [camera.id, as_json(camera).encode()]))
+
+    def note_seed(self, camera: Camera) -> None:
+        self._rows(
+            "INSERT INTO cluster.seeds VALUES (%s, sha256(%s)) "
+            "ON CONFLICT (camera) DO UPDATE SET digest = excluded.digest",
+            [camera.id, as_json(camera).encode()],
+        )
+
     def put(self, camera: Camera) -> None:
         """Putting what is there already disturbs nothing."""
         self._rows(
             "INSERT INTO cluster.cameras VALUES (%s, %s) ON CONFLICT (id) DO UPDATE "
             "SET settings = excluded.settings, version = excluded.version "
             "WHERE cameras.settings IS DISTINCT FROM excluded.settings",
-            [camera.id, camera.model_dump_json(by_alias=True, exclude_defaults=True)],
+            [camera.id, as_json(camera)],
         )
 
     def remove(self, camera_id: str) -> bool:

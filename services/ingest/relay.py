@@ -20,6 +20,7 @@ from roadsight.video.live import Connection, Stream, is_address
 from roadsight.video.relay import Chunk, still_chunks, video_chunks
 from roadsight.video.stills import StillFootage
 
+from ..common.lanes import Progress
 from ..common.servers import POSTGRES
 from ..common.waiting import Stopped
 from .leases import Status
@@ -39,6 +40,7 @@ class Relay(Thread):
         super().__init__(name=f"camera {entry.id}", daemon=True)
         self._depot = depot
         self._stream: Stream | None = None
+        self._sender: Sender | None = None
         self._state, self._problem = "connecting", ""
         self.entry = entry
         self.stop = Event()
@@ -48,6 +50,11 @@ class Relay(Thread):
     def status(self) -> Status:
         failing = self._stream and self._state == "connecting" and self._stream.problem
         return Status(self._state, self._depot.service.scrub(failing or self._problem))
+
+    def is_outranked(self, progress: Progress) -> bool:
+        """By a replica that had lost its lease and did not know."""
+        sender = self._sender
+        return bool(sender and self.is_alive() and sender.is_outranked(progress))
 
     def run(self) -> None:
         with suppress(Stopped):
@@ -67,7 +74,7 @@ class Relay(Thread):
 
     def _relay(self) -> None:
         depot, entry = self._depot, self.entry
-        sender = Sender(depot, entry, self.stop)
+        sender = self._sender = Sender(depot, entry, self.stop)
         sender.end_earlier_run()
         if entry.settings is None:
             depot.service.waiting.until(POSTGRES, partial(depot.registry.forget, entry))

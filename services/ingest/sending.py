@@ -32,10 +32,12 @@ from ..v1 import topics_pb2 as topics
 from .registry import Entry, FileRun, Registry
 
 RELAYED = Counter("roadsight_relayed_bytes", "Of video", ["camera"])
+FRAMES = Counter("roadsight_relayed_frames", "Packets of video, or stills", ["camera"])
 AHEAD = 16
 """The chunks of a file that may wait for detection. More would delay the live cameras
 of its partition, and fewer would leave detection idle."""
 _ASK_EVERY_S = 0.1
+_RUN_BITS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,13 @@ class Depot:
     cache: redis.Redis
     store: Store
 
+    @reaching_redis()
+    def progress(self, cameras: Sequence[str]) -> list[Progress]:
+        """Of each, as detection last saved it."""
+        key = progress_key(self.service.settings, "detection")
+        saved: Any = self.cache.hmget(key, list(cameras)) if cameras else []
+        return [unpacked(Progress, each) if each else Progress() for each in saved]
+
 
 class StalledError(RoadsightError):
     """Detection has not moved for long: Kafka may have dropped what it waits for."""
@@ -64,8 +73,16 @@ class Sender:
         self._until = depot.service.waiting.until
         # One epoch serves for many runs, so that reconnecting needs no database.
         epoch = self._until(POSTGRES, depot.database.new_epoch)
-        self._runs = itertools.count(epoch << 24)
+        self._runs = itertools.count(epoch << _RUN_BITS)
+        self._limit = (epoch + 1) << _RUN_BITS
         self._files = self._until(POSTGRES, partial(depot.registry.runs, entry.id))
+        if stop.is_set():
+            # Its successor may have the lower epoch, and would be shut out.
+            raise Stopped
+
+    def is_outranked(self, progress: Progress) -> bool:
+        """Detection drops all that it sends, since a later sender has spoken."""
+        return progress.run >= self._limit
 
     def end_earlier_run(self) -> None:
         """Whoever sent it may have died. That of a file is taken up instead."""
@@ -139,10 +156,7 @@ class Sender:
         raise Stopped
 
     def _progress(self) -> Progress:
-        key = progress_key(self._depot.service.settings, "detection")
-        ask = reaching_redis()(partial(self._depot.cache.hget, key, self._entry.id))
-        content: Any = self._until(REDIS, ask)
-        return unpacked(Progress, content) if content else Progress()
+        return self._until(REDIS, partial(self._depot.progress, [self._entry.id]))[0]
 
     def _note(self, recording: str, run: FileRun) -> None:
         self._until(
@@ -169,6 +183,8 @@ class Sender:
         value = message.SerializeToString()
         self._depot.publisher.publish("packets", camera.encode(), value)
         RELAYED.labels(camera).inc(len(value))
+        if chunk:
+            FRAMES.labels(camera).inc(len(chunk.packets) + bool(chunk.still))
 
 
 def _digest(digests: Sequence[str]) -> str:

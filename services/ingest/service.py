@@ -12,7 +12,6 @@ from ..common.service import Service
 from .cameras import Cameras
 from .leases import Leases
 from .registry import Registry
-from .relay import Relay
 from .sending import Depot
 from .sharing import Share
 
@@ -31,12 +30,9 @@ def run(service: Service) -> None:
         depot = Depot(
             service, site, folder, publisher, database, registry, cache, store
         )
-        cameras, share = (
-            Cameras(depot, leases),
-            Share(registry, leases, partial(Relay, depot)),
-        )
+        cameras, share = Cameras(depot, leases), Share(depot, leases)
         for camera in site.cameras:
-            until(POSTGRES, partial(cameras.put, camera))
+            until(POSTGRES, partial(cameras.seed, camera))
         service.calls.offer(
             APIS["ingest"],
             PutCamera=cameras.put_camera,

@@ -3,19 +3,20 @@
 import logging
 import math
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from prometheus_client import Gauge
 
 from ..common.waiting import UnavailableError
 from .leases import Leases, Status
-from .registry import Entry, Registry
+from .registry import Entry
 from .relay import Relay
+from .sending import Depot
 
 log = logging.getLogger(__name__)
 
 HELD = Gauge("roadsight_cameras", "That this replica holds", ["state"])
+STATE = Gauge("roadsight_camera_state", "1 for its present one", ["camera", "state"])
 _STATES = ("connecting", "relaying", "finished", "failed")
 _STOP_WITHIN_S = 12.0
 
@@ -23,17 +24,15 @@ _STOP_WITHIN_S = 12.0
 class Share:
     """While Redis or Postgres is away, the relays go on as they were."""
 
-    def __init__(
-        self, registry: Registry, leases: Leases, relay: Callable[[Entry], Relay]
-    ) -> None:
-        self._registry = registry
+    def __init__(self, depot: Depot, leases: Leases) -> None:
+        self._depot = depot
         self._leases = leases
-        self._relay = relay
         self._entries: dict[str, Entry] = {}
         self._relays: dict[str, Relay] = {}
+        self._shown: dict[str, str] = {}
 
     def read_registry(self) -> None:
-        self._entries = {entry.id: entry for entry in self._registry.entries()}
+        self._entries = {entry.id: entry for entry in self._depot.registry.entries()}
 
     def adjust(self) -> None:
         entries, relays = self._entries, self._relays
@@ -54,14 +53,13 @@ class Share:
             wanted = dict.fromkeys(free[: share - len(relays)], Status("connecting"))
             for camera in self._leases.hold(wanted):
                 log.info("%s: taken up", camera)
-                relays[camera] = self._relay(entries[camera])
-        for camera, relay in relays.items():
-            if relay.entry != entries[camera]:
+                relays[camera] = Relay(self._depot, entries[camera])
+        progress = self._depot.progress(list(relays))
+        for (camera, relay), reached in zip(relays.items(), progress, strict=True):
+            if relay.entry != entries[camera] or relay.is_outranked(reached):
                 relay.stop.set()
-                relays[camera] = self._relay(entries[camera])
-        states = [relay.status.state for relay in relays.values()]
-        for state in _STATES:
-            HELD.labels(state).set(states.count(state))
+                relays[camera] = Relay(self._depot, entries[camera])
+        self._show_states()
 
     def leave(self) -> None:
         ends_at = time.monotonic() + _STOP_WITHIN_S
@@ -72,6 +70,16 @@ class Share:
         with suppress(UnavailableError):
             self._leases.leave()
             self._drop(list(self._relays))
+
+    def _show_states(self) -> None:
+        states = {camera: each.status.state for camera, each in self._relays.items()}
+        for state in _STATES:
+            HELD.labels(state).set(list(states.values()).count(state))
+        for labels in self._shown.items() - states.items():
+            STATE.remove(*labels)
+        for labels in states.items() - self._shown.items():
+            STATE.labels(*labels).set(1)
+        self._shown = states
 
     def _drop(self, cameras: list[str]) -> None:
         for camera in cameras:

@@ -2,12 +2,11 @@
 
 import json
 import time
-from collections.abc import Iterator
-from functools import partial
 
 from prometheus_client import Counter, Histogram
 
 from roadsight.passages import Passage
+from roadsight.pipeline.receiving import Update, receive
 from roadsight.pipeline.setup import Setup
 from roadsight.store import Store
 
@@ -15,7 +14,7 @@ from ..common.lanes import check_origin
 from ..common.servers import POSTGRES
 from ..common.waiting import Waiting
 from ..common.wire import decoded
-from ..v1.topics_pb2 import Update
+from ..v1 import topics_pb2 as topics
 
 STORED = Counter("roadsight_passages", "Stored in their last revision", ["camera"])
 SEARCHABLE = Histogram(
@@ -25,31 +24,25 @@ SEARCHABLE = Histogram(
 )
 
 
-def store_update(store: Store, waiting: Waiting, value: bytes) -> Iterator[bytes]:
-    update = Update.FromString(value)
-    check_origin(update.origin)
-    setup = decoded(Setup, update.setup)
-    passages = (
-        [decoded(Passage, update.track.passage)] if update.HasField("track") else []
+def store_update(store: Store, waiting: Waiting, value: bytes) -> list[bytes]:
+    message = topics.Update.FromString(value)
+    check_origin(message.origin)
+    setup = decoded(Setup, message.setup)
+    update = Update(
+        setup.recording,
+        message.origin.run,
+        setup.replaces,
+        (decoded(Passage, message.track.passage),) if message.HasField("track") else (),
+        message.still or None,
+        message.last,
     )
-    waiting.until(
-        POSTGRES, partial(_save, store, setup, passages, update.still or None)
+    published = waiting.until(
+        POSTGRES,
+        lambda: [
+            json.dumps(each.as_json()).encode() for each in receive(store, update)
+        ],
     )
-    for passage in passages:
-        SEARCHABLE.observe(time.time() - update.tracked_at.ToMilliseconds() / 1000)
+    for passage in update.passages:
+        SEARCHABLE.observe(time.time() - message.tracked_at.ToMilliseconds() / 1000)
         STORED.labels(passage.camera).inc(passage.final)
-        # As stored: with its pictures' names, and not at all if it has been erased.
-        for stored in waiting.until(
-            POSTGRES, partial(store.passages_by_id, passage.id, 1)
-        ):
-            if stored.revision == passage.revision:
-                yield json.dumps(stored.as_json()).encode()
-
-
-def _save(
-    store: Store, setup: Setup, passages: list[Passage], still: bytes | None
-) -> None:
-    writer = store.begin(setup.recording, setup.replaces, resume=True)
-    writer.save(setup.recording, passages, still)
-    if setup.replaces:
-        writer.commit()
+    return published

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from prometheus_client import Counter
 
@@ -48,6 +49,9 @@ class TrackingLane:
     def saved(self) -> bytes:
         return packed(self._saved)
 
+    def close(self) -> None:
+        """It holds nothing but its state."""
+
     def take(self, value: bytes, offset: int) -> Iterator[bytes]:
         message = topics.Observations.FromString(value)
         check_origin(message.origin)
@@ -66,17 +70,15 @@ class TrackingLane:
                 observation.still
                 or saved.account.time_s - saved.told_s >= COVERAGE_EVERY_S
             ):
-                yield self._update(None, observation.still)
+                yield self._update(None, still=observation.still)
         if message.HasField("ending"):
             yield from self._end(decoded(Ending, message.ending))
 
     def _begin(self, run: int, setup: Setup) -> bytes:
-        """Its files, and what it replaces, are told once."""
+        """Its files are told once."""
         self._saved = _Saved(run)
-        first = self._message(setup, None, None)
-        setup = replace(
-            setup, recording=replace(setup.recording, parts=()), replaces=()
-        )
+        first = self._message(setup)
+        setup = replace(setup, recording=replace(setup.recording, parts=()))
         self._saved.setup = encoded(topics.Setup, setup).SerializeToString()
         self._take_up(setup)
         return first
@@ -88,11 +90,11 @@ class TrackingLane:
         if self._open:
             _, accountant = self._open
             yield from map(self._update, accountant.finish(ending))
-            yield self._update(None)
+            yield self._update(None, last=True)
         self._saved = _Saved(self._saved.run, self._saved.sequence, ended=True)
         self._open = None
 
-    def _update(self, track: Track | None, still: bytes | None = None) -> bytes:
+    def _update(self, track: Track | None, **fields: Any) -> bytes:
         assert self._open is not None
         setup, accountant = self._open
         recording = accountant.recording()
@@ -101,9 +103,11 @@ class TrackingLane:
             # It is complete only once its last passage is stored.
             recording = replace(recording, complete=False)
             TRACKS.labels(recording.camera).inc(track.passage.final)
-        return self._message(replace(setup, recording=recording), track, still)
+        return self._message(replace(setup, recording=recording), track, **fields)
 
-    def _message(self, setup: Setup, track: Track | None, still: bytes | None) -> bytes:
+    def _message(
+        self, setup: Setup, track: Track | None = None, **fields: Any
+    ) -> bytes:
         return topics.Update(
             origin=topics.Origin(
                 camera=setup.camera.id,
@@ -113,6 +117,6 @@ class TrackingLane:
             ),
             setup=encoded(topics.Setup, setup),
             track=track and encoded(topics.Track, track),
-            still=still,
             tracked_at=datetime.now(UTC),
+            **fields,
         ).SerializeToString()

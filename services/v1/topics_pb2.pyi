@@ -282,18 +282,20 @@ class Track(_message.Message):
     def __init__(self, passage: _Optional[_Union[_passages_pb2.Passage, _Mapping]] = ..., candidates: _Optional[_Iterable[_Union[Shot, _Mapping]]] = ..., class_votes: _Optional[_Union[_passages_pb2.Tensor, _Mapping]] = ..., monochrome: _Optional[bool] = ..., size: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("origin", "setup", "track", "still", "tracked_at")
+    __slots__ = ("origin", "setup", "track", "still", "tracked_at", "last")
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     SETUP_FIELD_NUMBER: _ClassVar[int]
     TRACK_FIELD_NUMBER: _ClassVar[int]
     STILL_FIELD_NUMBER: _ClassVar[int]
     TRACKED_AT_FIELD_NUMBER: _ClassVar[int]
+    LAST_FIELD_NUMBER: _ClassVar[int]
     origin: Origin
     setup: Setup
     track: Track
     still: bytes
     tracked_at: _timestamp_pb2.Timestamp
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., setup: _Optional[_Union[Setup, _Mapping]] = ..., track: _Optional[_Union[Track, _Mapping]] = ..., still: _Optional[bytes] = ..., tracked_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    last: bool
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., setup: _Optional[_Union[Setup, _Mapping]] = ..., track: _Optional[_Union[Track, _Mapping]] = ..., still: _Optional[bytes] = ..., tracked_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., last: _Optional[bool] = ...) -> None: ...
 
 class DeadLetter(_message.Message):
     __slots__ = ("service", "topic", "partition", "offset", "key", "value", "reason", "failed_at")

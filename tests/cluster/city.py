@@ -19,14 +19,20 @@ from roadsight_services.common.calls import paths_of
 from roadsight_services.common.parts import Joiner
 from roadsight_services.common.publishing import Publisher
 from roadsight_services.common.settings import SERVICE_NAMES, ServiceSettings
-from roadsight_services.v1.ingest_pb2 import ListCamerasRequest, PutCameraRequest
+from roadsight_services.v1.ingest_pb2 import (
+    ListCamerasRequest,
+    PutCameraRequest,
+    RemoveCameraRequest,
+)
+from roadsight_services.v1.ingest_pb2_grpc import IngestServiceStub
 
-from deploy.local.programs import HOST, free_ports
+from deploy.local.programs import HOST, free_ports, stop_all
 from deploy.local.replicas import COMMAND, FOR_TANSU, Replica
 from roadsight import open_store
 
 PASSWORD = "s3cret-Passw0rd"
 PAINTED = (sys.executable, "-m", "tests.cluster.painted")
+_PATIENT = {"timeout": 60, "wait_for_ready": True}
 
 
 def wait_for(condition, timeout_s=120):
@@ -59,7 +65,7 @@ class City(ExitStack):
     def __init__(self, folder, kafka, redis, store, command=PAINTED, **settings):
         super().__init__()
         self.folder, self.store, self._command = folder, store, command
-        numbers = iter(free_ports(2 * len(SERVICE_NAMES)))
+        numbers = iter(free_ports(2 * len(SERVICE_NAMES) + 1))
         self._ports = {name: (next(numbers), next(numbers)) for name in SERVICE_NAMES}
         settings = {
             "kafka": kafka,
@@ -78,7 +84,12 @@ class City(ExitStack):
         self.variables |= {
             f"ROADSIGHT_{name.upper()}": str(value) for name, value in settings.items()
         }
-        self.replicas = {}
+        self.variables["ROADSIGHT_HTTP_PORT"] = str(next(numbers))
+        self.replicas, self._launched = {}, []
+        self.callback(stop_all, self._launched)
+        self._ingest = IngestServiceStub(
+            self.enter_context(grpc.insecure_channel(self.settings.ingest_address))
+        )
         self.gateway = self.enter_context(
             grpc.insecure_channel(self.settings.gateway_address)
         )
@@ -89,7 +100,7 @@ class City(ExitStack):
         replica = Replica(
             name, self.folder, ports or free_ports(2), variables, self._command
         )
-        self.callback(replica.stop)
+        self._launched.append(replica)
         return replica.launch()
 
     def launch(self, *names, **variables):
@@ -127,10 +138,14 @@ class City(ExitStack):
 
     def put(self, camera):
         request = PutCameraRequest(settings=json.dumps(camera, default=str))
-        return self.call(request)
+        return self._ingest.PutCamera(request, **_PATIENT)
+
+    def remove(self, camera_id):
+        self._ingest.RemoveCamera(RemoveCameraRequest(id=camera_id), **_PATIENT)
 
     def cameras(self):
-        return {each.id: each for each in self.call(ListCamerasRequest()).cameras}
+        reply = self._ingest.ListCameras(ListCamerasRequest(), **_PATIENT)
+        return {each.id: each for each in reply.cameras}
 
     def wait_until_stored(self, *cameras, timeout_s=120):
         with open_store(self.store) as store:

@@ -20,6 +20,7 @@ from roadsight.errors import InputError
 from roadsight.pipeline.describing import Track, described
 from roadsight.pipeline.finishing import finished
 from roadsight.pipeline.models import load_models
+from roadsight.pipeline.receiving import Update, receive
 from roadsight.pipeline.setup import Setup, set_up
 from roadsight.pipeline.sources import plan_files
 from tests.cluster.comparing import contents
@@ -82,8 +83,10 @@ def into(folder, messages, models, crashing=False):
                     (setup.camera, setup.site, models),
                 )
                 passages = [finished(described(track, *context), track.size, *context)]
-            writer = store.begin(setup.recording, [], resume=True)
-            writer.save(setup.recording, passages, update.still or None)
+            received = Update(
+                setup.recording, update.origin.run, (), passages, update.still or None
+            )
+            receive(store, received)
     return folder
 
 

@@ -278,7 +278,7 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
         clip(tmp_path / "a.mp4", [Car(1.5)], 3),
     )
     for name in city.cameras():
-        city.call(ingest_pb2.RemoveCameraRequest(id=name))
+        city.remove(name)
 
     def counted(name):
         return {each.recording for each in passages_of(city, name) if each.crossings}
@@ -323,7 +323,7 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
         ][-1] == "renamed"
         replies += city.cameras().values()
         for name in (*names, "wrong"):
-            city.call(ingest_pb2.RemoveCameraRequest(id=name))
+            city.remove(name)
         wait_for(
             lambda: all(
                 each.complete for name in names for each in recordings_of(city, name)

@@ -73,7 +73,7 @@ def test_cache_of_a_database_that_was_put_back_is_not_believed(cached, tmp_path)
     for folder, first in ((cached, 100), (copy, 200)):
         with open_store(folder) as store:
             more = [passage(GATE, first + each, bestshots=()) for each in range(200)]
-            store.begin(GATE, [], resume=True).save(GATE, more, None)
+            store.resume(GATE).save(GATE, more, None)
             store.index()
     shutil.rmtree(copy / "search")
     shutil.copytree(cached / "search", copy / "search")

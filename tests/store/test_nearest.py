@@ -103,7 +103,7 @@ def test_search_returns_the_full_number_after_many_deletions_and_updates(traffic
     query = unit(1)
     ranked = truth(query, range(COUNT // 2), COUNT)
     revised = [vehicle(each, revision=2, descriptor=-query) for each in ranked[:90]]
-    traffic.begin(NORTH, [], resume=True).save(NORTH, revised, None)
+    traffic.resume(NORTH).save(NORTH, revised, None)
     assert found(traffic, query) == truth(query, [*ranked[90:], *range(200, COUNT)])
     traffic.begin(SOUTH, [SOUTH.id]).commit()
     traffic.erase(Mark(vehicle(ranked[90]).id, NOW, "test"))

@@ -61,7 +61,7 @@ def test_hold_keeps_a_passage_whole_through_revisions(store, location, aged):
     keeping.retention(pictures="2d", descriptors="2d", passages="2d")
     oldest = store.recordings()[0]
     assert keeping.hold(aged[0].id[:8]) == aged[0].id
-    writer = store.begin(oldest, [], resume=True)
+    writer = store.resume(oldest)
     writer.save(oldest, [replace(aged[0], revision=2)], None)
     keeping.expire()
     assert kept(store) == dict.fromkeys([0, 3, 4], (True, True))

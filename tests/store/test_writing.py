@@ -135,9 +135,9 @@ def test_revisions_in_one_batch_count_once(store):
 
 def test_replay_by_a_resumed_writer_takes_nothing_back(store):
     early = replace(GATE, complete=False, coverage=(Span(0, 10),))
-    store.begin(early, [], resume=True).save(early, [passage(GATE, 1)], None)
-    store.begin(early, [], resume=True).save(GATE, [passage(GATE, 2)], None)
-    store.begin(early, [], resume=True).save(early, [passage(GATE, 1)], None)
+    store.resume(early).save(early, [passage(GATE, 1)], None)
+    store.resume(early).save(GATE, [passage(GATE, 2)], None)
+    store.resume(early).save(early, [passage(GATE, 1)], None)
     assert store.recordings() == [GATE]
     assert store.count(Filters()) == len(pictures(store)) == 2
 
@@ -145,7 +145,7 @@ def test_replay_by_a_resumed_writer_takes_nothing_back(store):
 def test_writers_that_race_store_each_passage_once(store, location):
     def write(_):
         with open_store(location) as own:
-            writer = own.begin(GATE, [], resume=True)
+            writer = own.resume(GATE)
             for number in range(8):
                 writer.save(GATE, [passage(GATE, number, 40_000 * number)], None)
 

@@ -21,11 +21,16 @@ CREATE TABLE recordings (
     still text,
     width integer NOT NULL DEFAULT 0,
     height integer NOT NULL DEFAULT 0,
-    expired_to_s double precision
+    expired_to_s double precision,
+    run bigint NOT NULL DEFAULT 0    -- the cluster's number for this analysis
 );
+CREATE INDEX ON recordings (id, run);
 CREATE UNIQUE INDEX ON recordings (id) WHERE shown;
 CREATE INDEX ON recordings (id) WHERE NOT shown;
 CREATE INDEX ON recordings (camera);
+
+-- Late messages of these are dropped.
+CREATE TABLE removed_runs (recording text, run bigint, PRIMARY KEY (recording, run));
 
 -- What searches filter on and recounts change. It is narrow and not partitioned, so that
 -- an id or a change is found in one index. A key's upper 24 bits are the passage's day.

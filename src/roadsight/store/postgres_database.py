@@ -11,6 +11,7 @@ import psycopg
 from pgvector import HalfVector
 from pgvector.psycopg import register_vector
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import IdleInTransactionSessionTimeout, ReadOnlySqlTransaction
 from psycopg.rows import namedtuple_row
 from psycopg_pool import ConnectionPool
 
@@ -111,7 +112,6 @@ class PostgresDatabase:
         return self._begun("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def unordered(self) -> AbstractContextManager[PostgresSql]:
-        """A transaction that writes without taking its turn."""
         return self._begun(_WRITING)
 
     @contextmanager
@@ -141,7 +141,12 @@ class PostgresDatabase:
                     if left and connection.broken:
                         continue
                     raise
-                yield PostgresSql(connection)
+                try:
+                    yield PostgresSql(connection)
+                except ReadOnlySqlTransaction:
+                    # After a failover, a new connection reaches the new primary.
+                    connection.close()
+                    raise
                 return
 
     @contextmanager
@@ -150,11 +155,7 @@ class PostgresDatabase:
             yield
         except (psycopg.Error, UnicodeError) as error:
             cause = str(error).strip().partition("\n")[0]
-            # Class 54 is a limit that the same statement would meet again.
-            passing = isinstance(error, psycopg.OperationalError) and not (
-                error.sqlstate or ""
-            ).startswith("54")
-            kind = StoreUnavailableError if passing else StoreError
+            kind = StoreUnavailableError if may_pass(error) else StoreError
             raise kind(f"{self.name}: {cause:.300}") from None
 
     def _version(self, sql: PostgresSql) -> int:
@@ -183,6 +184,15 @@ class PostgresDatabase:
             sql.script((files(__package__) / f"postgres_{each}.sql").read_text())
         set_setting(sql, "format", str(FORMAT_VERSION))
         sql.run("COMMIT")
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether the same statement may succeed later, on another connection."""
+    if isinstance(error, psycopg.OperationalError):
+        # Class 54 is a limit that it would meet again.
+        return not (error.sqlstate or "").startswith("54")
+    # A server that has become a standby; a client that was frozen.
+    return isinstance(error, ReadOnlySqlTransaction | IdleInTransactionSessionTimeout)
 
 
 def _configure(connection: Connection) -> None:

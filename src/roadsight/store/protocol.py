@@ -75,6 +75,11 @@ Measure = Callable[[Sequence[Array], Sequence[bool], Sequence[Span]], list[Measu
 class RecordingWriter(Protocol):
     """One analysis of one recording."""
 
+    shown: bool
+    """False while it is still to replace another."""
+    drawing: dict[str, Any]
+    """As the store had it when this writer was made."""
+
     def save(
         self, recording: Recording, passages: Sequence[Passage], still: bytes | None
     ) -> None:
@@ -93,12 +98,15 @@ class Store(Protocol):
     name: str
     """Its folder, or its address with no login."""
 
-    def begin(
-        self, recording: Recording, replaces: Collection[str], *, resume: bool = False
-    ) -> RecordingWriter:
-        """With no recording to replace, what is saved shows at once. With `resume`, an
-        analysis of this recording that was begun before is written on, by any number
-        of writers, and its coverage never goes back."""
+    def begin(self, recording: Recording, replaces: Collection[str]) -> RecordingWriter:
+        """With no recording to replace, what is saved shows at once."""
+
+    def resume(
+        self, recording: Recording, replaces: Collection[str] = (), run: int = 0
+    ) -> RecordingWriter | None:
+        """Begins this run of the recording or writes on, with any number of writers.
+        Its coverage never goes back. None where the run was replaced or discarded, or
+        a higher one came first."""
 
     def recordings(self, camera: str | None = None) -> list[Recording]: ...
 

@@ -6,15 +6,13 @@ parameter, and `IN ?` for a list.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from roadsight.errors import StoreError
 from roadsight.records import Array
 
 PAGE = 2000
 """Rows taken in one transaction: a reader holds up writers for no longer than that."""
-
-Item = TypeVar("Item")
 
 
 class Sql(Protocol):
@@ -45,6 +43,9 @@ class Database(Protocol):
     def transaction(self, write: bool = False) -> AbstractContextManager[Sql]:
         """Writers take turns, and a reader sees one moment. Raises StoreError."""
 
+    def unordered(self) -> AbstractContextManager[Sql]:
+        """A transaction that writes, without taking its turn where it need not."""
+
     def close(self) -> None: ...
 
 
@@ -73,5 +74,5 @@ def newer_format(store: object, found: int, known: int) -> StoreError:
     )
 
 
-def pages(items: Sequence[Item], size: int = PAGE) -> Iterator[Sequence[Item]]:
+def pages[Item](items: Sequence[Item], size: int = PAGE) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))

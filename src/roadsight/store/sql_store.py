@@ -20,6 +20,7 @@ from roadsight.store import (
     passage_rows,
     recounting,
     retention,
+    writer,
 )
 from roadsight.store.filters import Filters, selection_of
 from roadsight.store.pictures import Pictures, checked
@@ -41,10 +42,13 @@ class SqlStore(ABC):
     def __init__(self, name: str, database: Database, pictures: Pictures) -> None:
         self.name, self.database, self.pictures = name, database, pictures
 
-    def begin(
-        self, recording: Recording, replaces: Collection[str], *, resume: bool = False
-    ) -> Writer:
-        return Writer(self.database, self.pictures, recording, replaces, resume)
+    def begin(self, recording: Recording, replaces: Collection[str]) -> Writer:
+        return writer.begin(self.database, self.pictures, recording, replaces)
+
+    def resume(
+        self, recording: Recording, replaces: Collection[str] = (), run: int = 0
+    ) -> Writer | None:
+        return writer.resume(self.database, self.pictures, recording, replaces, run)
 
     def recordings(self, camera: str | None = None) -> list[Recording]:
         with self.database.transaction() as sql:

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -91,6 +91,9 @@ class SqliteDatabase:
         with self._lock, self._explained(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield SqliteSql(self._connection)
+
+    def unordered(self) -> AbstractContextManager[SqliteSql]:
+        return self.transaction(write=True)
 
     def close(self) -> None:
         self._connection.close()

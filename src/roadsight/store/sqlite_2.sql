@@ -1,6 +1,8 @@
 -- From format 1 to 2. postgres_1.sql shows the same tables as they are afterwards.
 
 ALTER TABLE recordings ADD COLUMN expired_to_s REAL;
+ALTER TABLE recordings ADD COLUMN run INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE removed_runs (recording TEXT, run INTEGER, PRIMARY KEY (recording, run));
 
 ALTER TABLE passages ADD COLUMN change INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE passages ADD COLUMN first_epoch_s REAL;

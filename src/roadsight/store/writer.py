@@ -17,6 +17,41 @@ from roadsight.store.pictures import Pictures, prefix_of
 from roadsight.store.sql import Database, Sql, column, pages
 
 _SUBFOLDER_S = 3600
+_ROW = "key, id, camera, shown, drawing"
+
+
+def begin(
+    database: Database,
+    pictures: Pictures,
+    recording: Recording,
+    replaces: Collection[str],
+) -> "Writer":
+    with database.transaction(write=True) as sql:
+        row, spare = _insert(sql, recording, not replaces, run=0)
+    _remove_pictures(pictures, spare)
+    return Writer(database, pictures, row, replaces, resumed=False)
+
+
+def resume(
+    database: Database,
+    pictures: Pictures,
+    recording: Recording,
+    replaces: Collection[str],
+    run: int,
+) -> "Writer | None":
+    query = f"SELECT {_ROW} FROM recordings WHERE id = ? AND run = ? ORDER BY key"
+    with database.transaction() as sql:
+        rows = sql.rows(query, recording.id, run)
+    spare: list[Any] = []
+    if not rows:
+        with database.transaction(write=True) as sql:
+            if _is_superseded(sql, recording.id, run):
+                return None
+            if not (rows := sql.rows(query, recording.id, run)):
+                row, spare = _insert(sql, recording, not replaces, run)
+                rows = [row]
+    _remove_pictures(pictures, spare)
+    return Writer(database, pictures, rows[-1], replaces, resumed=True)
 
 
 class Writer:
@@ -24,28 +59,20 @@ class Writer:
         self,
         database: Database,
         pictures: Pictures,
-        recording: Recording,
+        row: Any,
         replaces: Collection[str],
-        resume: bool,
+        resumed: bool,
     ) -> None:
+        """`row` is the recording's, with the columns of _ROW."""
         self._database = database
         self._pictures = pictures
         self._replaces = list(replaces)
-        self._camera = recording.camera
-        self._resumed = resume
-        with database.transaction(write=True) as sql:
-            query = "SELECT key FROM recordings WHERE id = ? AND shown = ?"
-            keys = column(sql, query, recording.id, not replaces) if resume else []
-            spare = []
-            if not keys:
-                # What a crashed replacement left behind.
-                spare = _remove(sql, "NOT shown AND id = ?", recording.id)
-                keys = _insert(sql, recording, shown=not replaces)
-        self._remove_pictures(spare)
-        if not keys:
-            raise self._taken_over()
-        self.key: int = keys[0]
-        self._prefix = prefix_of(recording.id, self.key)
+        self._camera = row.camera
+        self._resumed = resumed
+        self._prefix = prefix_of(row.id, row.key)
+        self.key: int = row.key
+        self.shown = bool(row.shown)
+        self.drawing: dict[str, Any] = json.loads(row.drawing)
 
     def save(
         self, recording: Recording, passages: Sequence[Passage], still: bytes | None
@@ -73,7 +100,7 @@ class Writer:
         with self._database.transaction(write=True) as sql:
             query = "SELECT shown FROM recordings WHERE key = ?"
             if not (shown := column(sql, query, self.key)):
-                raise self._taken_over()
+                raise _taken_over(self._camera)
             if shown[0]:
                 return
             removed = _remove(sql, "shown AND id IN ?", self._replaces)
@@ -81,21 +108,22 @@ class Writer:
             sql.run("UPDATE recordings SET shown = TRUE WHERE key = ?", self.key)
             for keys in pages(passage_rows.keys_in(sql, self.key)):
                 changes.touch(sql, keys)
-        self._remove_pictures(removed)
+        self.shown = True
+        _remove_pictures(self._pictures, removed)
 
     def discard(self) -> None:
         with self._database.transaction(write=True) as sql:
             removed = _remove(sql, "key = ?", self.key)
-        self._remove_pictures(removed)
+        _remove_pictures(self._pictures, removed)
 
     def _update(self, sql: Sql, recording: Recording, still: object) -> None:
         query = "SELECT complete, coverage FROM recordings WHERE key = ?"
         if not (found := sql.rows(query, self.key)):
-            raise self._taken_over()
+            raise _taken_over(self._camera)
         if self._resumed:
             [(complete, coverage)] = found
             end_s = max((end_s for _, end_s, _ in json.loads(coverage)), default=0)
-            if (recording.complete, recording.duration_s) < (complete, end_s):
+            if complete or (recording.duration_s < end_s and not recording.complete):
                 return  # A replay states again what the store is already past.
         sql.run(
             "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, losses = ?, "
@@ -145,23 +173,37 @@ class Writer:
             bestshots.append(replace(shot, image=image))
         return replace(passage, bestshots=tuple(bestshots))
 
-    def _remove_pictures(self, recordings: Sequence[Any]) -> None:
-        for each in recordings:
-            self._pictures.remove_under(prefix_of(each.id, each.key))
 
-    def _taken_over(self) -> StoreError:
-        return StoreError(f"{self._camera}: another run is analysing the same footage")
+def _remove_pictures(pictures: Pictures, recordings: Sequence[Any]) -> None:
+    for each in recordings:
+        pictures.remove_under(prefix_of(each.id, each.key))
 
 
-def _insert(sql: Sql, recording: Recording, shown: bool) -> list[int]:
-    start = recording.start
-    return column(
-        sql,
-        "INSERT INTO recordings (id, shown, camera, given_start, start_epoch_s, parts, "
-        "settings, timing, timezone, drawing) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-        "ON CONFLICT DO NOTHING RETURNING key",
+def _taken_over(camera: str) -> StoreError:
+    return StoreError(f"{camera}: another run is analysing the same footage")
+
+
+def _is_superseded(sql: Sql, recording_id: str, run: int) -> bool:
+    query = (
+        "SELECT 1 FROM recordings WHERE id = ? AND run > ? "
+        "UNION SELECT 1 FROM removed_runs WHERE recording = ? AND run >= ?"
+    )
+    return bool(sql.rows(query, recording_id, run, recording_id, run))
+
+
+def _insert(
+    sql: Sql, recording: Recording, shown: bool, run: int
+) -> tuple[Any, list[Any]]:
+    """Returns its row, and those of a crashed replacement, which it has removed."""
+    spare, start = _remove(sql, "NOT shown AND id = ?", recording.id), recording.start
+    rows = sql.rows(
+        "INSERT INTO recordings (id, shown, run, camera, given_start, start_epoch_s, "
+        "parts, settings, timing, timezone, drawing) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+        f"ON CONFLICT DO NOTHING RETURNING {_ROW}",
         recording.id,
         shown,
+        run,
         recording.camera,
         start and start.isoformat(),
         start and start.timestamp(),
@@ -171,11 +213,17 @@ def _insert(sql: Sql, recording: Recording, shown: bool) -> list[int]:
         recording.timezone,
         json.dumps(recording.drawing),
     )
+    if not rows:
+        raise _taken_over(recording.camera)
+    return rows[0], spare
 
 
 def _remove(sql: Sql, where: str, parameter: object) -> list[Any]:
-    found = sql.rows(f"SELECT key, id, shown FROM recordings WHERE {where}", parameter)
+    found = sql.rows(f"SELECT {_ROW}, run FROM recordings WHERE {where}", parameter)
     for recording in found:
+        if recording.run:
+            query = "INSERT INTO removed_runs VALUES (?, ?) ON CONFLICT DO NOTHING"
+            sql.run(query, recording.id, recording.run)
         for keys in pages(
             passage_rows.keys_in(sql, recording.key) if recording.shown else []
         ):

@@ -2,14 +2,9 @@ import os
 
 import pytest
 
+from deploy.local.s3 import S3
 from roadsight import open_store
-from tests.cluster.store import servers
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with servers.postgres(fsync="off") as server:
-        yield server
+from tests.cluster.city import PASSWORD
 
 
 @pytest.fixture
@@ -27,8 +22,8 @@ def store(location, tmp_path):
 
 @pytest.fixture(scope="session")
 def s3_variables(tmp_path_factory):
-    with servers.s3(tmp_path_factory.mktemp("s3")) as variables:
-        yield variables
+    with S3(tmp_path_factory.mktemp("s3"), PASSWORD) as server:
+        yield server.variables
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from roadsight import Filters, StoreError, UsageError, analyze, counts, open_store
 from roadsight.errors import StoreUnavailableError
 from roadsight.store import Mark, Retention
-from tests.cluster.store.servers import PASSWORD
+from tests.cluster.city import PASSWORD
 from tests.footage import GREEN, Car, clip, site, stored
 from tests.passages import JPEG, passage, put, recording, unit
 from tests.store.test_format_1 import RELEASED

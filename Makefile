@@ -6,9 +6,10 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer
 PYTEST := $(BIN)/python -m pytest -q
 PEER := .venv-peer
 TOOLS := .venv-tools
+CHECKERS := .venv-deploy
 export PATH := $(PATH):$(CURDIR)/$(TOOLS)/bin
 
-.PHONY: help demo up down tools protos test test-cluster test-streams test-browser test-training test-install lint format bench lock
+.PHONY: help demo up down tools protos test test-cluster test-deploy drill dashboards test-streams test-browser test-training test-install lint format bench lock
 
 help: ## List these tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' Makefile
@@ -30,6 +31,15 @@ test: .venv/dev ## The tests that need no server, torch or download of models
 
 test-cluster: .venv/cluster tools ## The services and the Postgres store, against real servers
 	$(PYTEST) -n 2 --dist loadfile tests/cluster
+
+test-deploy: .venv/cluster tools $(CHECKERS)/ready ## The image, Compose, the chart, dashboards and alerts; needs ffmpeg
+	$(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder tests/deploy
+
+drill: .venv/cluster tools ## Break a cluster in every way, and compare its store; ONLY=words picks drills
+	$(PYTEST) tests/drills $(if $(ONLY),-k "$(ONLY)")
+
+dashboards: .venv/core ## Write Grafana's files from their source in deploy/grafana/
+	$(BIN)/python -m deploy.grafana
 
 test-streams: .venv/cluster tools ## Live sources, against a real RTSP server
 	$(PYTEST) -n 2 tests/streams

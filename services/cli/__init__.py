@@ -9,7 +9,7 @@ import typer
 from roadsight.cli import run_app
 from roadsight.cli.terminal import complain, stop_on_signal
 
-from . import cameras, dead_letters, triton
+from . import cameras, dead_letters, migrate, triton
 
 _SERVICES = {
     "ingest": "Relay cameras' and files' packets.",
@@ -52,6 +52,7 @@ for _name, _summary in _SERVICES.items():
 app.command("status")(cameras.status)
 app.add_typer(cameras.app, name="cameras")
 app.add_typer(dead_letters.app, name="dead-letters")
+app.command("migrate")(migrate.migrate)
 app.command("triton-repository")(triton.repository)
 
 

@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: roadsight
+    folder: roadsight
+    type: file
+    options:
+      path: /etc/grafana/dashboards

@@ -1,6 +1,7 @@
 """`evaluate --attribute`: what `inspect` says of a user's labelled pictures."""
 
 import logging
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
@@ -15,9 +16,10 @@ from roadsight.evaluation.attributes import (
     score_labels,
     with_coarse,
 )
+from roadsight.evaluation.axles import AxleScores, read_counts, score_axles
 from roadsight.files import read_picture
 from roadsight.inference import Runtime
-from roadsight.passages import ATTRIBUTE_NAMES
+from roadsight.passages import ATTRIBUTE_NAMES, Passage
 from roadsight.pipeline.inspecting import inspected
 from roadsight.pipeline.models import Models, load_models
 from roadsight.pipeline.site import Site, site_from
@@ -38,18 +40,44 @@ def evaluate_attribute(
     site, _ = site_from(config)
     models = load_models(overridden(site.models, preset=preset, runtime=runtime))
     name, labelled = labelled_pictures(Path(pictures), attribute, site, models)
+    labels, paths = zip(*labelled, strict=True)
+    answers = [
+        each.attributes[name] if each else Attribute()
+        for each in _passages(paths, site, models)
+    ]
+    return score_labels(answers, labels)
 
-    def answer(path: Path) -> Attribute:
+
+def evaluate_axles(
+    pictures: PathLike,
+    *,
+    preset: Preset | None = None,
+    config: PathLike | Site | None = None,
+    runtime: Runtime | None = None,
+) -> AxleScores:
+    """`pictures` holds a counts.csv with the columns `image` and `axles`."""
+    paths, counts = zip(*read_counts(Path(pictures)), strict=True)
+    site, _ = site_from(config)
+    models = load_models(overridden(site.models, preset=preset, runtime=runtime))
+    answers = (
+        each.axles.count if each else None for each in _passages(paths, site, models)
+    )
+    return score_axles(zip(answers, counts, strict=True))
+
+
+def _passages(
+    paths: Sequence[Path], site: Site, models: Models
+) -> Iterator[Passage | None]:
+    def passage_of(path: Path) -> Passage | None:
         try:
             picture = read_picture(path)
         except InputError as error:
             log.warning("No answer: %s", error)
-            return Attribute()
-        return inspected(picture, site, models).passage.attributes[name]
+            return None
+        return inspected(picture, site, models).passage
 
-    labels, paths = zip(*labelled, strict=True)
     with ThreadPoolExecutor(cpu_count()) as pool:
-        return score_labels(list(pool.map(answer, paths)), labels)
+        yield from pool.map(passage_of, paths)
 
 
 def labelled_pictures(

@@ -83,7 +83,9 @@ def evaluate(
     attribute: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="Score this attribute, on a folder for each value."
+            metavar="NAME",
+            help="Score this attribute, on a folder for each value; or axles, on a "
+            "folder with a counts.csv.",
         ),
     ] = None,
     config: Annotated[
@@ -101,7 +103,13 @@ def evaluate(
     """Score a detector, tracks or an attribute against labels."""
     if attribute is not None and tracks is not None:
         raise UsageError("give --attribute or --tracks, not both")
-    if attribute is not None:
+    rows: list[dict[str, Any]]
+    if attribute == "axles":
+        from roadsight.api.attribute_scores import evaluate_axles
+
+        counts = evaluate_axles(labels, preset=preset, config=config, runtime=runtime)
+        rows = [counts.as_json()]
+    elif attribute is not None:
         from roadsight.api.attribute_scores import evaluate_attribute
 
         scores = evaluate_attribute(

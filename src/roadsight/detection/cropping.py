@@ -25,15 +25,19 @@ _FORGET_AFTER_S = 0.6
 
 def cut(frame: Frame, xyxy: Array) -> Array:
     """The vehicle with a little margin, as the crop net and the bestshots have it."""
+    return frame.fitted(MAX_SIDE_PX, region_of(frame, xyxy))
+
+
+def region_of(frame: Frame, xyxy: Array) -> tuple[int, int, int, int]:
+    """The part of the frame that a box's crop shows."""
     left, top, right, bottom = xyxy.tolist()
     across, down = MARGIN * (right - left), MARGIN * (bottom - top)
-    region = (
+    return (
         max(0, math.floor(left - across)),
         max(0, math.floor(top - down)),
         min(frame.width, math.ceil(right + across)),
         min(frame.height, math.ceil(bottom + down)),
     )
-    return frame.fitted(MAX_SIDE_PX, region)
 
 
 @dataclass(slots=True)

@@ -1,13 +1,13 @@
 """Counts of axles against the true ones."""
 
-import csv
+import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from roadsight.errors import InputError
-from roadsight.files import read_text
+from roadsight.files import read_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +26,21 @@ class AxleScores:
         """Of all. No answer counts as wrong."""
         return self.right / max(self.answers + self.unanswered, 1)
 
+    @property
+    def accuracy_of_answers(self) -> float | None:
+        return self.right / self.answers if self.answers else None
+
+    def as_json(self) -> dict[str, float | None]:
+        return asdict(self) | {
+            "accuracy": self.accuracy,
+            "accuracy_of_answers": self.accuracy_of_answers,
+        }
+
     def __str__(self) -> str:
         return (
             f"{self.right} right, {self.over} over, {self.under} under, "
             f"{self.unanswered} unanswered: {self.accuracy:.1%} of all, "
-            f"{self.right / max(self.answers, 1):.1%} of answers"
+            f"{self.accuracy_of_answers or 0:.1%} of answers"
         )
 
 
@@ -46,18 +56,18 @@ def score_axles(pairs: Iterable[tuple[int | None, int]]) -> AxleScores:
 def read_counts(folder: Path) -> list[tuple[Path, int]]:
     """From the folder's counts.csv, which has the columns `image` and `axles`."""
     path = folder / "counts.csv"
-    rows = csv.DictReader(read_text(path).splitlines(), skipinitialspace=True)
-    try:
-        counts = [
-            (folder / row["image"].replace("\\", "/"), int(row["axles"]))
-            for row in rows
-            if any(row.values())
-        ]
-    except (KeyError, AttributeError, TypeError, ValueError, csv.Error) as error:
-        raise InputError(
-            f"{path}, line {rows.line_num}: expected the columns image,axles, with "
-            "commas between, and a whole number of axles"
-        ) from error
+    header: list[str] = []
+    counts = []
+    for line, cells in read_rows(path):
+        if not {"image", "axles"} <= set(header):
+            header = [cell.casefold() for cell in cells]
+            continue
+        row = dict(zip(header, cells, strict=False))
+        if not (row.get("image") and re.fullmatch("[0-9]{1,2}", row.get("axles", ""))):
+            raise InputError(
+                f"{path}, line {line}: expected a picture and a whole number of axles"
+            )
+        counts.append((folder / row["image"].replace("\\", "/"), int(row["axles"])))
     if not counts:
-        raise InputError(f"{path}: it lists no picture")
+        raise InputError(f"{path}: expected pictures under the columns image,axles")
     return counts

@@ -1,5 +1,6 @@
 """Kafka's topics, and how a client reaches them."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Literal
@@ -55,12 +56,33 @@ def client_options(settings: ServiceSettings) -> dict[str, Any]:
     return options
 
 
+class _Refusals(logging.Handler):
+    """Why the client could not connect: it logs a wrong password or certificate, and
+    raises only that its time ran out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.latest: BaseException | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for each in record.args or ():
+            if isinstance(each, BaseException):
+                self.latest = each
+
+
+_refusals, _connections = _Refusals(), logging.getLogger("kafka.net.manager")
+_connections.addHandler(_refusals)
+_connections.setLevel(logging.WARNING)
+_connections.propagate = False
+
+
 @contextmanager
 def reaching_kafka(settings: ServiceSettings) -> Iterator[None]:
     try:
         yield
     except (KafkaError, OSError) as error:
-        raise UnavailableError(f"{settings.kafka}: {error}") from error
+        cause = ("bootstrap" in str(error) and _refusals.latest) or error
+        raise UnavailableError(f"{settings.kafka}: {cause}") from error
 
 
 def open_consumer(settings: ServiceSettings, group: str | None) -> Any:

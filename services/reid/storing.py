@@ -17,10 +17,11 @@ from ..common.wire import decoded
 from ..v1 import topics_pb2 as topics
 
 STORED = Counter("roadsight_passages", "Stored in their last revision", ["camera"])
+SEARCHABLE_BUCKETS_S = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 5, 15, 60, 600)
 SEARCHABLE = Histogram(
     "roadsight_searchable_seconds",
     "From tracking's giving a track out to its being stored",
-    buckets=(0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 5, 15, 60, 600),
+    buckets=SEARCHABLE_BUCKETS_S,
 )
 
 

@@ -8,13 +8,18 @@ import numpy as np
 from roadsight.detection.suppression import suppress, within
 from roadsight.inference import Model
 from roadsight.records import Array, Detections
-from roadsight.video.frame import BLANK, Frame
+from roadsight.video.frame import BLANK, Frame, Region
 
 OUTPUT_NAMES = ("centres", "sides", "classes")
 STRIDE = 8
 SIDE_MULTIPLE = 32
 MAX_ENLARGEMENT = 2.0
 MAX_ASPECT = 8
+_WINDOW_MARGIN_PX, _WINDOW_MARGIN_SHARE = 32, 0.1
+"""What the net sees around a change, in its own pixels and as a share of the change."""
+_WINDOW_LEAST_PX, _WINDOW_STEP_PX = (256, 160), (128, 64)
+"""A runtime prepares anew for each size, so there are few."""
+_WINDOW_MOST_SHARE = 0.65
 _MAX_CELLS = 2000
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -26,31 +31,65 @@ class HeatmapDetector:
         self._model = model
         self._area = input_width**2 * 9 / 16
 
-    def __call__(self, frame: Frame, min_score: float) -> Detections:
-        picture, scale = self.net_input(frame)
+    def __call__(
+        self, frame: Frame, min_score: float, window: Region | None = None
+    ) -> Detections:
+        picture, scale = self.net_input(frame, window)
         outputs = self._model(picture)
         centres, sides, classes = (outputs[name] for name in OUTPUT_NAMES)
         found = decode(centres, sides, classes, min_score)
-        found = Detections(
-            found.xyxy / np.tile(scale, 2), found.scores, found.class_ids
+        xyxy = found.xyxy / np.tile(scale, 2) + (window[:2] * 2 if window else 0)
+        return distinct(
+            Detections(xyxy, found.scores, found.class_ids), frame.width, frame.height
         )
-        return distinct(found, frame.width, frame.height)
 
-    def net_input(self, frame: Frame) -> tuple[Array, Array]:
+    def window(self, frame: Frame, fractions: Array) -> Region | None:
+        """It lies on the whole frame's grid of cells, so that boxes come out alike."""
+        size, padded = self._sizes(frame)
+        core = fractions.reshape(2, 2) * size
+        wanted = (core[1] - core[0]) * (1 + 2 * _WINDOW_MARGIN_SHARE)
+        wanted += 2 * _WINDOW_MARGIN_PX + SIDE_MULTIPLE
+        steps = np.ceil((wanted - _WINDOW_LEAST_PX) / _WINDOW_STEP_PX).clip(0)
+        sides = np.minimum(_WINDOW_LEAST_PX + steps * _WINDOW_STEP_PX, size)
+        if (size != padded).any() or sides.prod() > _WINDOW_MOST_SHARE * size.prod():
+            return None
+        cells = ((core.mean(axis=0) - sides / 2) / SIDE_MULTIPLE).round()
+        corner = (cells * SIDE_MULTIPLE).clip(0, size - sides)
+        edges = np.array([corner, corner + sides]) / size * [frame.width, frame.height]
+        left, top, right, bottom = edges.round().astype(int).ravel().tolist()
+        return left, top, right, bottom
+
+    def net_input(
+        self, frame: Frame, window: Region | None = None
+    ) -> tuple[Array, Array]:
         """The picture for the net, and its scale across and down."""
+        size, padded = self._sizes(frame)
         sides = np.array([frame.width, frame.height])
-        area = sides.max() * max(sides.min(), sides.max() / MAX_ASPECT)
-        wanted = sides * min(math.sqrt(self._area / area), MAX_ENLARGEMENT)
-        padded = np.maximum((wanted / SIDE_MULTIPLE).round(), 1) * SIDE_MULTIPLE
-        # A slight stretch fills the net's grid; more than that would distort.
-        size = np.where(wanted > 0.9 * padded, padded, np.ceil(wanted))
-        picture = frame.picture((int(size[0]), int(size[1])))
+        if window:
+            shown = np.subtract(window[2:], window[:2])
+            size = padded = _on_grid(shown * size / sides)
+            sides = shown
+        picture = frame.picture((int(size[0]), int(size[1])), window)
         right, bottom = (int(each) for each in padded - size)
         if right or bottom:
             picture = cv2.copyMakeBorder(
                 picture, 0, bottom, 0, right, cv2.BORDER_CONSTANT, value=BLANK
             )
         return picture, size / sides
+
+    def _sizes(self, frame: Frame) -> tuple[Array, Array]:
+        """Of the whole frame as the net sees it, without and with padding."""
+        sides = np.array([frame.width, frame.height])
+        area = sides.max() * max(sides.min(), sides.max() / MAX_ASPECT)
+        wanted = sides * min(math.sqrt(self._area / area), MAX_ENLARGEMENT)
+        padded = _on_grid(wanted)
+        # A slight stretch fills the net's grid; more than that would distort.
+        return np.where(wanted > 0.9 * padded, padded, np.ceil(wanted)), padded
+
+
+def _on_grid(sides: Array) -> Array:
+    nearest: Array = np.maximum((sides / SIDE_MULTIPLE).round(), 1) * SIDE_MULTIPLE
+    return nearest
 
 
 def distinct(found: Detections, width: int, height: int) -> Detections:

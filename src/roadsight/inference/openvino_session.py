@@ -1,13 +1,18 @@
 """Runs models on OpenVINO, the fastest runtime on x86."""
 
+import hashlib
+import io
 import os
 import sys
 import threading
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from roadsight.inference.hub import cache_folder, write_whole
+from roadsight.inference.model import model_id
 from roadsight.records import Array
 
 # Importing openvino imports its converter, which sends telemetry. We need neither.
@@ -26,6 +31,7 @@ _onnx = FrontEndManager().load_by_framework("onnx")
 
 class OpenVinoSession:
     def __init__(self, path: Path) -> None:
+        self._id = model_id(path)
         self._graph = _onnx.convert(_onnx.load(str(path)))
         (port,) = self._graph.inputs
         self.input_shape = tuple(
@@ -39,8 +45,10 @@ class OpenVinoSession:
             entries = self._graph.get_rt_info("framework").astype(dict)
             self.metadata = {key: each.astype(str) for key, each in entries.items()}
         self._lock = threading.Lock()
-        # A graph compiled for one shape runs much faster than an open one.
         self._compiled = lru_cache(maxsize=6)(self._compile)
+        self._is_int8 = any(
+            each.get_type_name() == "FakeQuantize" for each in self._graph.get_ops()
+        )
 
     def _compile(self, shape: tuple[int, ...]) -> tuple[Any, SimpleQueue[Any]]:
         graph = self._graph.clone()
@@ -51,11 +59,37 @@ class OpenVinoSession:
             "INFERENCE_NUM_THREADS": cores,
             "ENABLE_CPU_PINNING": False,
         }
-        return _core.compile_model(graph, "CPU", options), SimpleQueue()
+        if not self._is_int8:
+            return _core.compile_model(graph, "CPU", options), SimpleQueue()
+        # Most of an int8 graph's compiling is rewriting it, which can be kept.
+        kept = self._cache_file(shape, options)
+        try:
+            compiled = _core.import_model(kept.read_bytes(), "CPU", options)
+        except (OSError, RuntimeError):
+            compiled, exported = (
+                _core.compile_model(graph, "CPU", options),
+                io.BytesIO(),
+            )
+            compiled.export_model(exported)
+            with suppress(OSError):
+                write_whole(kept, exported.getvalue())
+        return compiled, SimpleQueue()
+
+    def _cache_file(self, *particulars: object) -> Path:
+        processor = [
+            _core.get_property("CPU", name)
+            for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+        ]
+        key = repr((self._id, openvino.get_version(), processor, particulars))
+        return cache_folder() / "openvino" / hashlib.sha256(key.encode()).hexdigest()
 
     def run(self, batch: Array) -> list[Array]:
+        shape = batch.shape
+        if self._is_int8:
+            # These run as fast with open sides. Others are much faster for one size.
+            shape = (len(batch), *(side or -1 for side in self.input_shape[1:]))
         with self._lock:
-            compiled, idle = self._compiled(batch.shape)
+            compiled, idle = self._compiled(shape)
         try:
             request = idle.get_nowait()
         except Empty:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from os import cpu_count
 from pathlib import Path
 from threading import Event
@@ -15,8 +16,8 @@ import cv2
 
 from roadsight.errors import InputError, RoadsightError
 from roadsight.passages import Recording
+from roadsight.pipeline.looking import Look
 from roadsight.pipeline.models import Models
-from roadsight.pipeline.observing import Look
 from roadsight.pipeline.recording import Workshop, analyse_recording
 from roadsight.pipeline.recount import as_stored, recount
 from roadsight.pipeline.revisits import Step, earlier_timing, other_holders, steps_for
@@ -96,7 +97,8 @@ def run_cameras(
     is saved first."""
     with ThreadPoolExecutor(cpu_count(), "detector") as pool, _opencv_on_one_thread():
         workshop = Workshop(site, models, store, pool, Event())
-        runs = [_planned(each, workshop, options) for each in inputs]
+        everything = cache(store.recordings)
+        runs = [_planned(each, workshop, options, everything) for each in inputs]
         streams = [run for run in runs if run.stream]
         files = [run for run in runs if not run.stream]
         watching, connected = replace(workshop, stop=Event()), Event()
@@ -140,7 +142,13 @@ def _opencv_on_one_thread() -> Iterator[None]:
         cv2.setNumThreads(threads)
 
 
-def _planned(given: Input, workshop: Workshop, options: RunOptions) -> CameraRun:
+def _planned(
+    given: Input,
+    workshop: Workshop,
+    options: RunOptions,
+    everything: Callable[[], list[Recording]],
+) -> CameraRun:
+    """`everything` gives all the stored recordings, which only a new camera needs."""
     camera = given.camera
     if not given.in_site:
         camera = as_stored(camera, workshop.store)
@@ -152,11 +160,11 @@ def _planned(given: Input, workshop: Workshop, options: RunOptions) -> CameraRun
             run.stream = Stream(sources[0])
             return run
         plan = plan_files(camera, sources, workshop.site.zone_of(camera))
-        stored = workshop.store.recordings()
+        stored = workshop.store.recordings(camera.id)
         if timing := earlier_timing(plan.recordings, camera, stored):
             camera = run.camera = camera.model_copy(update=timing)
             plan = plan_files(camera, sources, workshop.site.zone_of(camera))
-        for other in other_holders(plan.recordings, camera.id, stored):
+        for other in () if stored else other_holders(plan.recordings, everything()):
             log.warning("%s: the same footage is stored as camera %s", camera.id, other)
         for note in plan.notes:
             log.info("%s: %s", camera.id, note)

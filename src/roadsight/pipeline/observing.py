@@ -3,55 +3,25 @@
 import math
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
-from roadsight import boxes
 from roadsight.attributes import is_monochrome
 from roadsight.detection.camera_motion import camera_motion
 from roadsight.detection.cropping import Cropper, Link
-from roadsight.detection.detector import Detector
 from roadsight.detection.view import AimWatch, BlindWatch, FreezeWatch
 from roadsight.files import encode_jpeg
 from roadsight.passages import GapReason, Span
+from roadsight.pipeline.looking import THUMBNAIL_PX, Look, Looker
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.setup import Setup
-from roadsight.pipeline.site import Camera
 from roadsight.records import AnalysedFrame, Array, Detections
 from roadsight.video.footage import Loss
-from roadsight.video.frame import Frame, masked
 
-MIN_SCORE = 0.12
-"""Lower boxes cannot even continue a track."""
-_THUMBNAIL_PX = 320
 _COLOUR_CHECK_S = 5.0
 _STILL_AT_S = 2.0
 """By then a fade-in is over and the exposure has settled."""
+_LIVE_STILL_EVERY_S = 300.0
 _STILL_PX = 1280
-
-
-@dataclass(frozen=True, slots=True)
-class Look:
-    """What can be found in a frame alone, on any thread."""
-
-    frame: Frame
-    found: Detections
-    thumbnail: Array
-
-
-def look_at(frame: Frame, detector: Detector, camera: Camera) -> Look:
-    frame = masked(frame, camera.ignore)
-    found = detector(frame, MIN_SCORE)
-    for polygon in camera.ignore:
-        outline = np.array(polygon, np.float32)
-        centres = boxes.centres(found.xyxy) / [frame.width, frame.height]
-        sides = [
-            cv2.pointPolygonTest(outline, each, False) for each in centres.tolist()
-        ]
-        found = found[np.array(sides) < 0]
-    scale = _THUMBNAIL_PX / max(frame.width, frame.height)
-    size = (max(32, round(frame.width * scale)), max(32, round(frame.height * scale)))
-    return Look(frame, found, frame.thumbnail(size))
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +69,7 @@ class Stretch:
 @dataclass(slots=True)
 class ObserverState:
     time_s: float = 0
+    found: Detections = field(default_factory=Detections.empty)
     aim: AimWatch = field(default_factory=AimWatch)
     stretch: Stretch | None = None
     missed: Missed = Missed()
@@ -111,6 +82,7 @@ class Observer:
         self._setup = setup
         self._models = models
         self._state = state
+        self._looker = Looker(setup, models.detector)
 
     def miss(self, reason: GapReason, loss: Loss | None = None) -> None:
         losses = self._state.missed.losses
@@ -124,9 +96,10 @@ class Observer:
     def see(self, look: Look) -> Observation:
         state, frame, time_s = self._state, look.frame, look.frame.time_s
         size, stretch = (frame.width, frame.height), state.stretch
+        found = state.found = self._looker.boxes(look, state.found)
         still = None
         if self._setup.camera.keep == "pictures" and (
-            stretch is None or state.time_s < _STILL_AT_S <= time_s
+            stretch is None or self._is_still_due(time_s)
         ):
             still = encode_jpeg(frame.fitted(_STILL_PX), 80)
         if (
@@ -135,8 +108,8 @@ class Observer:
             or self._setup.is_long(time_s - state.time_s)
         ):
             stretch = state.stretch = Stretch(FreezeWatch(size))
-        freeze = stretch.freeze.see(time_s, look.thumbnail, look.found)
-        blinded = stretch.blind.see(time_s, look.thumbnail, look.found)
+        freeze = stretch.freeze.see(time_s, look.thumbnail, found)
+        blinded = stretch.blind.see(time_s, look.thumbnail, found)
         askew = state.aim.see(time_s, look.thumbnail, blinded is not None)
         missed, state.missed, state.time_s = state.missed, Missed(), time_s
         return Observation(
@@ -149,27 +122,35 @@ class Observer:
             still,
         )
 
+    def _is_still_due(self, time_s: float) -> bool:
+        before, now = (
+            (each - _STILL_AT_S) // _LIVE_STILL_EVERY_S
+            for each in (self._state.time_s, time_s)
+        )
+        return now > before and (self._setup.live or before < 0)
+
     def _analysed(self, look: Look, stretch: Stretch, paused_s: float) -> AnalysedFrame:
-        frame, time_s = look.frame, look.frame.time_s
+        frame, time_s, found = look.frame, look.frame.time_s, self._state.found
         cropper = Cropper(
             self._models.descriptor, self._setup.bestshots.count, stretch.links
         )
-        crops = cropper.crops(frame, look.found)
+        crops = cropper.crops(frame, found)
         if crops and time_s - stretch.colour_checked_s >= _COLOUR_CHECK_S:
             stretch.colour_checked_s = time_s
-            stretch.monochrome = is_monochrome(frame.fitted(_THUMBNAIL_PX))
-        motion = _motion(look, stretch)
-        stretch.last_thumbnail, stretch.last_xyxy = look.thumbnail, look.found.xyxy
-        return AnalysedFrame(
-            time_s, look.found, crops, motion, paused_s, stretch.monochrome
-        )
+            stretch.monochrome = is_monochrome(frame.fitted(THUMBNAIL_PX))
+        motion = _motion(look, found, stretch)
+        stretch.last_thumbnail, stretch.last_xyxy = look.thumbnail, found.xyxy
+        return AnalysedFrame(time_s, found, crops, motion, paused_s, stretch.monochrome)
 
 
-def _motion(look: Look, stretch: Stretch) -> Array | None:
+def _motion(look: Look, found: Detections, stretch: Stretch) -> Array | None:
     if stretch.last_thumbnail is None or stretch.last_xyxy is None:
         return None
+    if not isinstance(look.found, Detections):
+        # A camera that moves changes the whole picture.
+        return np.eye(2, 3)
     scale = np.divide(look.thumbnail.shape[::-1], stretch.freeze.size)
-    vehicles = np.vstack([stretch.last_xyxy, look.found.xyxy]) * np.tile(scale, 2)
+    vehicles = np.vstack([stretch.last_xyxy, found.xyxy]) * np.tile(scale, 2)
     motion = camera_motion(stretch.last_thumbnail, look.thumbnail, vehicles)
     if motion is None:
         return None

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from threading import Event
 
 from roadsight.passages import Passage, Recording
 from roadsight.pipeline.accounting import Account, Accountant
 from roadsight.pipeline.describing import Track, described
 from roadsight.pipeline.finishing import finished
+from roadsight.pipeline.looking import Look, Looker
 from roadsight.pipeline.models import Models
-from roadsight.pipeline.observing import Look, Observer, ObserverState, look_at
+from roadsight.pipeline.observing import Observer, ObserverState
 from roadsight.pipeline.sampling import Sampler, Shed
 from roadsight.pipeline.setup import Setup, set_up
 from roadsight.pipeline.site import Camera, Site
@@ -53,8 +53,8 @@ def analyse_recording(
     observer = Observer(setup, workshop.models, ObserverState())
     accountant = Accountant(setup, Account())
     saver = _Saver(setup, workshop.models, writer)
-    look = partial(look_at, detector=workshop.models.detector, camera=camera)
-    sampler = Sampler(footage, workshop.site.detect_hz, look, workshop.pool, on_frame)
+    looker = Looker(setup, workshop.models.detector)
+    sampler = Sampler(footage, workshop.site.detect_hz, looker, workshop.pool, on_frame)
     try:
         with closing(sampler.results(workshop.stop)) as results:
             for item in results:

@@ -109,11 +109,9 @@ def earlier_timing(
 
 
 def other_holders(
-    recordings: Sequence[Footage], camera_id: str, stored: Sequence[Recording]
+    recordings: Sequence[Footage], stored: Sequence[Recording]
 ) -> set[str]:
-    """The other cameras under which these very files are stored, if this one is new."""
-    if any(each.camera == camera_id for each in stored):
-        return set()
+    """The cameras under which these very files are stored."""
     files = {(part.path, part.digest) for each in recordings for part in each.parts}
     return {
         each.camera

@@ -9,15 +9,13 @@ from dataclasses import dataclass
 from os import cpu_count
 from queue import Empty, Queue
 from threading import Event, Thread
-from typing import Generic, TypeVar
 
+from roadsight.detection.changes import ChangeWatch
+from roadsight.pipeline.looking import Look, Looker
 from roadsight.video.footage import Footage, Loss
 from roadsight.video.frame import Frame
+from roadsight.video.grid import Grid
 
-Result = TypeVar("Result")
-
-_GRID_SLACK = 0.1
-"""Of a grid step. Containers round their timestamps, often to milliseconds."""
 IDLE_S = 1.0
 
 
@@ -31,53 +29,30 @@ class Idle:
     """Nothing has come for a while."""
 
 
-class Grid:
-    """Picks the first frame of each step of a grid of media time, and the last one
-    before a loss or the end.
-
-    Which frames those are depends on their timestamps alone, never on the machine.
-    """
-
-    def __init__(self, rate_hz: float, step: int = -1) -> None:
-        self._rate_hz = rate_hz
-        self._latest: Frame | None = None
-        self.step = step
-
-    def is_due(self, frame: Frame) -> bool:
-        step = math.floor(frame.time_s * self._rate_hz + _GRID_SLACK)
-        due = step > self.step
-        self._latest, self.step = frame, max(step, self.step)
-        return due
-
-    def take(self) -> Frame | None:
-        """The latest frame, once."""
-        frame, self._latest = self._latest, None
-        return frame
-
-
-class Sampler(Generic[Result]):
+class Sampler:
     """Looks at the frames that a Grid picks."""
 
     def __init__(
         self,
         footage: Footage,
         rate_hz: float,
-        look: Callable[[Frame], Result],
+        looker: Looker,
         pool: Executor,
         on_frame: Callable[[float], None],
     ) -> None:
         self._footage = footage
         self._rate_hz = rate_hz
-        self._look = look
+        self._looker = looker
+        self._changes = ChangeWatch()
         self._pool = pool
         self._on_frame = on_frame
         # Each place holds a decoded frame in memory.
-        self._queue: Queue[Future[Result] | Loss | Shed | Exception | None]
+        self._queue: Queue[Future[Look] | Loss | Shed | Exception | None]
         self._queue = Queue(min(cpu_count() or 1, 8) + 2)
         self._abandoned = Event()
         self.reached_end = False
 
-    def results(self, stop: Event) -> Generator[Result | Loss | Shed | Idle]:
+    def results(self, stop: Event) -> Generator[Look | Loss | Shed | Idle]:
         reader = Thread(target=self._read, args=(stop,), name="decoder", daemon=True)
         reader.start()
         try:
@@ -89,7 +64,7 @@ class Sampler(Generic[Result]):
                     self._queue.get_nowait()
                 reader.join(0.005)
 
-    def _ordered(self) -> Iterator[Result | Loss | Shed | Idle]:
+    def _ordered(self) -> Iterator[Look | Loss | Shed | Idle]:
         while True:
             try:
                 item = self._queue.get(timeout=IDLE_S)
@@ -112,14 +87,15 @@ class Sampler(Generic[Result]):
     def _fill(self, stop: Event) -> None:
         lag = _Lag(self._footage.max_lag_s)
         grid, shed = Grid(self._rate_hz), False
-        for item in self._footage.frames():
+        for item in self._footage.frames(self._rate_hz):
             if stop.is_set() or self._abandoned.is_set():
                 return
             if isinstance(item, Loss):
                 self._submit(grid.take())
                 self._queue.put(item)
                 continue
-            self._on_frame(item.time_s)
+            for time_s in (*item.skipped_s, item.time_s):
+                self._on_frame(time_s)
             if not grid.is_due(item):
                 continue
             if lag.too_long(item.time_s) and self._queue.full():
@@ -134,7 +110,8 @@ class Sampler(Generic[Result]):
 
     def _submit(self, frame: Frame | None) -> None:
         if frame is not None:
-            self._queue.put(self._pool.submit(self._look, frame))
+            glance = self._looker.glance(frame, self._changes)
+            self._queue.put(self._pool.submit(self._looker.look, glance))
 
 
 class _Lag:

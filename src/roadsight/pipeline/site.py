@@ -86,6 +86,9 @@ class Site(Settings):
     detect_hz: float = Field(
         7.5, gt=0, le=1000, description="Higher follows fast vehicles better, slowly."
     )
+    skip_unchanged: bool = Field(
+        True, description="Detect only where the picture has changed. False is slower."
+    )
     models: ModelSettings = ModelSettings()
     tracker: TrackerSettings = TrackerSettings()
     bestshots: BestshotSettings = BestshotSettings()

@@ -4,22 +4,23 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from roadsight.detection.changes import ChangeWatch
 from roadsight.errors import InputError
 from roadsight.files import decode_jpeg
 from roadsight.passages import GapReason
+from roadsight.pipeline.looking import Looker
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import (
     Ending,
     Observation,
     Observer,
     ObserverState,
-    look_at,
 )
-from roadsight.pipeline.sampling import Grid
 from roadsight.pipeline.setup import Setup
 from roadsight.video.decoding import Mark, Player, Playhead
 from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame, StillFrame
+from roadsight.video.grid import Grid
 from roadsight.video.packets import Opening
 from roadsight.video.relay import Chunk, Still
 
@@ -31,6 +32,7 @@ MARK_EVERY_S = 4.0
 class WatcherState:
     playhead: Playhead = field(default_factory=Playhead)
     step: int = -1
+    changes: ChangeWatch = field(default_factory=ChangeWatch)
     observer: ObserverState = field(default_factory=ObserverState)
 
 
@@ -42,9 +44,8 @@ class Watcher:
     """
 
     def __init__(self, setup: Setup, models: Models, state: WatcherState) -> None:
-        self._camera = setup.camera
-        self._detector = models.detector
-        self._player = Player(state.playhead)
+        self._looker = Looker(setup, models.detector)
+        self._player = Player(state.playhead, setup.site.detect_hz)
         self._grid = Grid(setup.site.detect_hz, state.step)
         self._observer = Observer(setup, models, state.observer)
         self._marked_s = -math.inf
@@ -104,7 +105,8 @@ class Watcher:
 
     def _latest(self) -> Iterator[Observation]:
         if (frame := self._grid.take()) is not None:
-            yield self._observer.see(look_at(frame, self._detector, self._camera))
+            glance = self._looker.glance(frame, self.state.changes)
+            yield self._observer.see(self._looker.look(glance))
 
 
 def _decoded(still: Still, time_s: float) -> Frame | Loss:

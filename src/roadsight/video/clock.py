@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import median_low
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 _JUMP_S = 1.0
 _FRAMES_BEHIND = 8
@@ -55,7 +52,7 @@ class Clock:
         return round(time_s, 6)
 
 
-class Timer(Generic[Item]):
+class Timer[Item]:
     """Holds back an item whose stamp leaps ahead, and drops that stamp if the next one
     comes back."""
 

@@ -9,6 +9,7 @@ from roadsight.video.clock import Clock, Timer
 from roadsight.video.footage import Loss
 from roadsight.video.frame import Frame, VideoFrame
 from roadsight.video.packets import Closing, Coded, Opening, Packet
+from roadsight.video.skipping import Skipper
 
 
 @dataclass(slots=True)
@@ -39,9 +40,13 @@ class Player:
     """Gives no frame before the first keyframe, nor between damage and the next one:
     those decode without complaint, but grey or smeared."""
 
-    def __init__(self, playhead: Playhead) -> None:
+    def __init__(self, playhead: Playhead, rate_hz: float | None = None) -> None:
+        """With `rate_hz`, frames that its Grid passes over may be left out."""
         self._playhead = playhead
-        self._timer: Timer[av.VideoFrame] = Timer(playhead.clock)
+        self._rate_hz = rate_hz
+        self._timer: Timer[av.VideoFrame | None] = Timer(playhead.clock)
+        self._skipper: Skipper | None = None
+        self._skipped_s: list[float] = []
         self._opening: Opening | None = None
         self._loss: Loss | None = None
         self._sound = self._hidden_keyframe = False
@@ -62,6 +67,9 @@ class Player:
             self._hidden_keyframe |= item.is_keyframe and item.is_discard
             if item.is_corrupt:
                 self._damaged()
+            if self._skipper:
+                hidden = item.is_discard or isinstance(item.opaque, Hidden)
+                self._skipper.offer(item, not hidden)
             yield from self._decoded(item)
 
     def drain(self) -> Iterator[Frame | Loss | Mark]:
@@ -78,6 +86,9 @@ class Player:
         clock.origin = showing.origin
         if showing.stated_rate:
             clock.stated_step_s = 1 / showing.stated_rate
+        self._skipper = None
+        if self._rate_hz and Skipper.suits(opening):
+            self._skipper = Skipper(opening, self._playhead.start_s, self._rate_hz)
 
     def _close(self, closing: Closing) -> Iterator[Frame | Loss | Mark]:
         playhead, opened = self._playhead, self.is_open
@@ -100,7 +111,7 @@ class Player:
         playhead.clock, playhead.whole = Clock(), True
         self._timer = Timer(playhead.clock)
 
-    def _decoded(self, packet: "Packet | None") -> Iterator[Frame | Loss | Mark]:
+    def _decoded(self, packet: Packet | None) -> Iterator[Frame | Loss | Mark]:
         assert self._opening is not None
         try:
             frames = self._opening.context.decode(packet)
@@ -111,6 +122,10 @@ class Player:
             if frame.is_corrupt or frame.decode_error_flags:
                 self._damaged()
                 continue
+            stamp = self._opening.showing.stamp(frame.best_effort_timestamp)
+            for skipped in self._skipper.skipped_before(stamp) if self._skipper else ():
+                if self._sound:
+                    yield from self._shown(self._timer.push(skipped, None))
             self._sound = self._sound or frame.key_frame or self._hidden_keyframe
             note = frame.opaque
             if not self._sound or isinstance(note, Hidden):
@@ -118,24 +133,28 @@ class Player:
             plain = frame.key_frame and not (self._loss or self._timer.held)
             if plain and isinstance(note, Mark):
                 yield note
-            stamp = self._opening.showing.stamp(frame.best_effort_timestamp)
             yield from self._shown(self._timer.push(stamp, frame))
 
     def _shown(
-        self, timed: Iterable[tuple[float, av.VideoFrame]]
+        self, timed: Iterable[tuple[float, av.VideoFrame | None]]
     ) -> Iterator[Frame | Loss]:
         assert self._opening is not None
         showing = self._opening.showing
         for time_s, decoded in timed:
             yield from self._lost()
-            if time_s > showing.overlap_s - 1e-3:
-                time_s = self._playhead.start_s + max(0, time_s - showing.overlap_s)
-                yield VideoFrame(
-                    decoded,
-                    round(time_s, 6),
-                    showing.pixel_aspect,
-                    showing.quarter_turns,
-                )
+            if time_s <= showing.overlap_s - 1e-3:
+                continue
+            time_s = round(
+                self._playhead.start_s + max(0, time_s - showing.overlap_s), 6
+            )
+            if decoded is None:
+                self._skipped_s.append(time_s)
+                continue
+            frame = VideoFrame(
+                decoded, time_s, showing.pixel_aspect, showing.quarter_turns
+            )
+            frame.skipped_s, self._skipped_s = self._skipped_s, []
+            yield frame
 
     def _damaged(self) -> None:
         if self._sound and self._opening and not self._loss:
@@ -152,7 +171,9 @@ class Player:
             yield loss
 
 
-def played(coded: Iterable[Coded]) -> Iterator[Frame | Loss]:
-    player = Player(Playhead())
+def played(
+    coded: Iterable[Coded], rate_hz: float | None = None
+) -> Iterator[Frame | Loss]:
+    player = Player(Playhead(), rate_hz)
     for item in coded:
         yield from (each for each in player.play(item) if not isinstance(each, Mark))

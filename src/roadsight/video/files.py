@@ -146,8 +146,8 @@ class FileFootage:
         for file, overlap_s in zip(self.files, self.overlaps_s, strict=True):
             yield from _read(file, overlap_s)
 
-    def frames(self) -> Iterator[Frame | Loss]:
-        return played(self.coded())
+    def frames(self, rate_hz: float | None = None) -> Iterator[Frame | Loss]:
+        return played(self.coded(), rate_hz)
 
 
 def frames_from(path: Path, offset_s: float) -> Iterator[Frame]:

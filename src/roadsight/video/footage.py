@@ -42,8 +42,9 @@ class Footage(Protocol):
     def max_lag_s(self) -> float | None:
         """How far reading may fall behind a live source. Files wait, and have None."""
 
-    def frames(self) -> Iterator[Frame | Loss]:
-        """Times count from `start`, and always rise."""
+    def frames(self, rate_hz: float | None = None) -> Iterator[Frame | Loss]:
+        """Times count from `start`, and always rise. With `rate_hz`, frames that a
+        Grid of that rate passes over may be left out."""
 
 
 def read_part(path: Path, head: str | None = None) -> Part:

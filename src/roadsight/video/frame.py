@@ -24,6 +24,8 @@ class Frame(ABC):
     time_s: float
     width: int
     height: int
+    skipped_s: Sequence[float] = ()
+    """The times of the frames just before it that were not decoded."""
 
     @abstractmethod
     def picture(self, size: tuple[int, int], region: Region | None = None) -> Array:

@@ -95,8 +95,8 @@ class Connection:
         yield from (each for _, each in timer.flush())
         yield Closing(self._name, self._demuxer.failure)
 
-    def frames(self) -> Iterator[Frame | Loss]:
-        return played(self.coded())
+    def frames(self, rate_hz: float | None = None) -> Iterator[Frame | Loss]:
+        return played(self.coded(), rate_hz)
 
     def as_file(self, duration: int, start: datetime | None) -> None:
         """A finished video is known by its name, length and first picture: its query

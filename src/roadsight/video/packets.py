@@ -5,7 +5,7 @@ import os
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -60,8 +60,8 @@ class Closing:
     overlap_s: float = 0
 
 
-Packet: TypeAlias = "av.Packet[Any]"
-Coded: TypeAlias = "Opening | av.Packet[Any] | Closing"
+type Packet = av.Packet[Any]
+type Coded = Opening | Packet | Closing
 
 
 def video_stream(container: InputContainer, name: str) -> VideoStream:

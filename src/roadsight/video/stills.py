@@ -41,7 +41,7 @@ class StillFootage:
             self.note,
         )
 
-    def frames(self) -> Iterator[Frame | Loss]:
+    def frames(self, rate_hz: float | None = None) -> Iterator[Frame | Loss]:
         for path, time_s in zip(self.paths, self.times_s, strict=True):
             try:
                 yield StillFrame(read_picture(path), time_s)

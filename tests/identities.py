@@ -35,7 +35,7 @@ def listed(folder, identities=4, views=2, group=None, name="list.csv"):
 def pictured(of, number, time_s=None, **changes):
     """A passage whose two bestshots show the identity `number`."""
     shots = tuple(
-        Bestshot(0, (0, 0, 48, 48), 0.7, {}, jpeg=encode_jpeg(striped(number, view)))
+        Bestshot(view, (0, 0, 48, 48), 0.7, {}, jpeg=encode_jpeg(striped(number, view)))
         for view in range(2)
     )
     return passage(of, number, time_s, bestshots=shots, **changes)

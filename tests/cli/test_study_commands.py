@@ -79,7 +79,7 @@ def test_a_study_from_recount_to_export(roadsight, tmp_path, ids):
         ("correct class zz tank", 2, "'tank' is no class"),
         ("correct undo 7", 1, "no correction 7"),
         ("cameras --shift 99999d", 2, "out of this era"),
-        ("export --out a.csv --table journeys", 2, "'journeys' is no table"),
+        ("export --out a.csv --table trips", 2, "'trips' is no table"),
     ],
 )
 def test_mistake_gets_one_line(roadsight, ids, command, status, named):

@@ -20,10 +20,8 @@ KILOMETRE_DEGREES = 1 / 111.195
 
 def camera(name, km=None, start=START, **changes):
     made = recording(name, start, duration_s=4000, **changes)
-    made.drawing["location"] = km is not None and {
-        "lat": km * KILOMETRE_DEGREES,
-        "lon": 5,
-    } or None
+    if km is not None:
+        made.drawing["location"] = {"lat": km * KILOMETRE_DEGREES, "lon": 5}
     return made
 
 
@@ -60,6 +58,11 @@ def fill(store, cameras, **options):
     for each in cameras:
         put(store, each, seen[each.camera])
     return seen
+
+
+def one_of(looks):
+    """Gives vehicles so many looks at random: a regular order would fit other times."""
+    return lambda vehicle: int(np.random.default_rng([2, vehicle]).integers(looks))
 
 
 def three_cameras():

@@ -43,7 +43,7 @@ def test_tables_give_routes_travel_times_and_ends(roadsight, city):
     assert 72 < way["p15_s"] < way["median_s"] < way["p85_s"] < 88
     printed, _ = roadsight("journeys", "--store", city)
     assert "a > b > c  20" in printed
-    assert printed.split()[-5:] == ["all", "0", "0", "20", "20"]
+    assert printed.split()[-4:] == ["all", "0", "20", "20"]
 
 
 def test_journey_is_found_by_any_of_its_passages(roadsight, city):

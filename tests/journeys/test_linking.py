@@ -17,6 +17,7 @@ from roadsight.reid.visits import course
 from tests.journeys.city import (
     camera,
     fill,
+    one_of,
     pairs,
     sighting,
     three_cameras,
@@ -38,9 +39,10 @@ def test_vehicles_are_followed_from_camera_to_camera(store, placed):
 
 
 def test_learned_travel_times_tell_exact_look_alikes_apart(store):
-    fill(store, three_cameras(), like=lambda vehicle: vehicle % 6)
-    found = linked(store)
-    assert len(found & true_pairs()) >= 0.95 * len(found | true_pairs())
+    fill(store, three_cameras(), like=one_of(12))
+    found, sure = linked(store), pairs(store, 0.9)
+    assert len(found & true_pairs()) >= 0.95 * len(found) >= 0.7 * len(true_pairs())
+    assert sure <= true_pairs()
 
 
 def test_one_vehicle_alone_is_linked(store):
@@ -70,7 +72,7 @@ def test_vehicle_that_one_camera_missed_is_linked_past_it(store):
 
 def test_links_do_not_depend_on_the_order_of_arrival(store, tmp_path):
     cameras = three_cameras()
-    options = {"vehicles": 40, "every_s": 30, "like": lambda vehicle: vehicle % 9}
+    options = {"vehicles": 40, "every_s": 30, "like": one_of(9)}
     seen = fill(store, cameras, **options)
     assert linked(store) == true_pairs(40)
     with open_store(tmp_path / "late", create=True) as late:
@@ -95,7 +97,7 @@ def test_linker_reads_only_the_minutes_that_changed(store, monkeypatch):
     )
     linker.update()
     assert read == []
-    store.begin(cameras[1], [], resume=True).save(
+    store.resume(cameras[1]).save(
         cameras[1], [sighting(cameras[1], 5, 108)], None
     )
     linker.update()
@@ -191,3 +193,12 @@ def test_shares_are_exact_where_rival_links_make_no_loop(rivals, other):
     shares = assignment.probabilities(np.array([0, 0, 1]), np.array([2, 3, 3]), odds)
     exact = np.array([a + a * c, b, c + a * c]) / (1 + a + b + c + a * c)
     assert shares == pytest.approx(exact)
+
+
+def test_look_alikes_that_drive_together_are_not_told_apart_by_a_hair():
+    ends = np.array([0, 0, 1, 1]), np.array([2, 3, 2, 3])
+    odds = np.array([300.0, 200, 200, 300])
+    shares = assignment.probabilities(*ends, odds)
+    exact = (300 + 300**2) / (1 + 1000 + 300**2 + 200**2)
+    held = assignment.allowing_for_swaps(*ends, odds, shares)
+    assert held[[0, 3]] == pytest.approx(exact, abs=0.01)

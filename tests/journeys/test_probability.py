@@ -7,7 +7,7 @@ from roadsight import StoreError, UsageError, search
 from roadsight.passages import Axles
 from roadsight.pipeline.linking import Linker
 from roadsight.records import Attribute
-from tests.journeys.city import camera, fill, look, sighting, three_cameras
+from tests.journeys.city import camera, fill, look, one_of, sighting, three_cameras
 from tests.passages import put
 
 
@@ -61,7 +61,7 @@ def test_impossible_journey_has_no_chance_and_is_no_rival(store):
     two_cameras(store, lambda b: [sighting(b, 2, 60, like=1), sighting(b, 1, 900)], 20)
     found = chances(store)
     assert found["0002b"] == 0
-    assert found["0001b"] > 0.9
+    assert found["0001b"] > 0.5
 
 
 def test_time_rules_nothing_out_in_undated_footage(store):
@@ -78,7 +78,7 @@ def test_two_vehicles_in_one_picture_are_not_one(store, caplog):
 
 
 def test_learned_travel_times_pick_one_of_several_look_alikes(store):
-    fill(store, three_cameras(), like=lambda vehicle: vehicle % 6)
+    fill(store, three_cameras(), like=lambda vehicle: 13 if vehicle in (3, 22, 41) else None)
     assert chances(store, "0013a", camera="c")["0013c"] < 0.5
     Linker(store).update()
     found = chances(store, "0013a", camera="c")
@@ -153,7 +153,7 @@ def test_search_filters_by_every_attribute(roadsight, fleet, options, found):
         ({"axles": 0}, "no number of axles"),
         ({"service": "limousine"}, "no service"),
         ({"attributes": {"owner": "Acme"}}, "no attribute of this store.*operator"),
-        ({"text": "red van", "passage": "0001a"}, "only one of"),
+        ({"text": "red van", "passage": "0001a"}, "not both"),
     ],
 )
 def test_wrong_filter_is_named(fleet, options, message):

@@ -58,7 +58,7 @@ def embed(
         found.append(vectors)
         if progress:
             progress(len(found), len(pictures))
-    views = np.array(found).swapaxes(0, 1)
+    views: Array = np.array(found).swapaxes(0, 1)
     mean = views.mean(axis=0)
     if aggregator == "normalized_mean" or (of_unit_length and aggregator is None):
         mean = unit(mean)

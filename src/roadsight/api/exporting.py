@@ -14,6 +14,7 @@ from roadsight.api.arguments import (
     listed,
 )
 from roadsight.api.counting import Length, recounted, studies
+from roadsight.api.journeys import link_latest
 from roadsight.errors import InputError, StoreError, UsageError
 from roadsight.events import KINDS
 from roadsight.passages import Passage, iso_time
@@ -79,6 +80,8 @@ def export(
         paths = {name: target / f"{name}.{kind}" for name in names or sheets.TABLES}
     with recounted(store, config) as opened:
         found = studies(opened, KINDS, True, camera, bin, since, until)
+        if "journeys" in paths:
+            link_latest(opened)
         if kind == "xlsx":
             from roadsight.report.workbook import write_workbook
 

@@ -91,20 +91,24 @@ def journeys(
         min_probability=min_probability,
     )
     with open_store(store) as opened:
-        try:
-            Linker(opened).update(everything=relink)
-        except StoreError as error:
-            if relink:
-                raise
-            log.warning("The latest passages are not linked: %s", error)
         if relink:
             from roadsight.report.folder import write_overview
 
+            Linker(opened).update(everything=True)
             write_overview(opened)
+        link_latest(opened)
         found = journeys_in(opened, selection)
         for obstacle in obstacles(opened):
             log.warning("%s", obstacle)
         return found
+
+
+def link_latest(store: Store) -> None:
+    """A store that cannot be written is still read, with the links that it has."""
+    try:
+        Linker(store).update()
+    except StoreError as error:
+        log.warning("The latest passages are not linked: %s", error)
 
 
 def journeys_in(store: Store, selection: Selection) -> Journeys:

@@ -219,7 +219,8 @@ def export(
     table: Annotated[
         list[str] | None,
         Option(
-            help="passages, crossings, counts, movements, speeds, gaps or corrections."
+            help="passages, crossings, counts, movements, speeds, journeys, gaps "
+            "or corrections."
         ),
     ] = None,
     config: Config = None,
@@ -235,7 +236,7 @@ def export(
         list[str] | None, Option(metavar="ID", help="Write only its evidence.")
     ] = None,
 ) -> None:
-    """Export passages, crossings and counts to Excel, CSV or Parquet."""
+    """Export passages, crossings, counts and journeys to Excel, CSV or Parquet."""
     for path in roadsight.export(
         store,
         out,

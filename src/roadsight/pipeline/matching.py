@@ -28,7 +28,7 @@ def matches_of(
     if (calibration := calibration_of(sought.model)) is None:
         return matches
     counts = store.described(main_only=False)
-    chances = {}
+    chances: dict[str, float] = {}
     for camera in {match.passage.camera for match in matches}:
         rivals = nearest(Filters(cameras=[camera]), RIVALS)
         rivals += [match for match in matches if match.passage.camera == camera]

@@ -1,6 +1,7 @@
 """Shares passages out among rival links: each has at most one before and one after."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from roadsight.records import Array
 
@@ -20,6 +21,28 @@ def probabilities(earlier: Array, later: Array, odds: Array) -> Array:
     claims = odds * free
     shares: Array = claims / (_rivalry(earlier, claims) + claims)
     return shares
+
+
+def allowing_for_swaps(
+    earlier: Array, later: Array, odds: Array, shares: Array
+) -> Array:
+    """The shares, with each winning link's held to its odds against every exchange of
+    partners. Belief propagation is far too sure of two look-alikes that drive together,
+    as their four links make a loop."""
+    size = max(earlier.max(), later.max()) + 1
+    winners = np.flatnonzero(shares > 0.5)
+    onward, inward = np.full((2, size), -1)
+    onward[earlier[winners]] = inward[later[winners]] = winners
+    own, other = onward[earlier], inward[later]
+    crossing = np.flatnonzero((own >= 0) & (other >= 0) & (own != other))
+    if not len(crossing):
+        return shares
+    own, other = own[crossing], other[crossing]
+    between = csr_array((odds, (earlier, later)), shape=(size, size))
+    exchanged = odds[crossing] * between[earlier[other], later[own]]
+    against = np.bincount(own, exchanged / (odds[own] * odds[other]), len(shares))
+    held: Array = np.minimum(shares, 1 / (1 + against))
+    return held
 
 
 def _rivalry(ends: Array, claims: Array) -> Array:

@@ -130,7 +130,8 @@ class _Window:
             odds = np.concatenate(rates) * np.exp(found.evidence)
             odds /= self._unlinked_hz(found, shares)
             shares = assignment.probabilities(found.earlier, found.later, odds)
-        return found, shares
+        ends = found.earlier, found.later
+        return found, assignment.allowing_for_swaps(*ends, odds, shares)
 
     def _unlinked_hz(self, found: Candidates, shares: Array) -> Array:
         """The rival account of each pair: one vehicle left for good, and a new came."""

@@ -70,7 +70,7 @@ class Way:
         """For each candidate, the chance in each second that its earlier vehicle shows
         at the other camera with that heading. `shares` are their probabilities."""
         if shares.sum() < _FEWEST_LINKS:
-            return self._share(shares) * self._clocks[0].vague  # type: ignore[no-any-return]
+            return self._share(shares) * self._clocks[0].vague
         densities = np.array(
             [each for clock in self._clocks for each in self._densities(clock, shares)]
         )

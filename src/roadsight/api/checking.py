@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -19,6 +19,7 @@ from roadsight.files import decode_jpeg
 from roadsight.passages import Recording
 from roadsight.report.video import Stretch, write_video
 from roadsight.store import Store, open_store
+from roadsight.traffic.bins import Timeline
 from roadsight.video.excerpt import find_file, frames_of, parts_between
 from roadsight.video.frame import Frame, StillFrame
 
@@ -67,13 +68,8 @@ def clip(
                 raise UsageError(
                     f"{name!r} is none of the camera's {kind}: {', '.join(known)}"
                 )
-        timeline, at_s = placed(start, recordings)
+        timeline, (first_s, last_s) = bin_at(recordings, start, bin)
         length_s = seconds_of(bin)
-        bins = timeline.bins(length_s, at_s - length_s, at_s + length_s)
-        index = int(bins.index_of(np.array([at_s + 1e-3]))[0])
-        if not 0 <= index < len(bins):
-            raise UsageError(f"{recordings[0].camera} has no footage at {start}")
-        first_s, last_s = bins.edges_s[index : index + 2].tolist()
         wanted = {("line", line), ("turn", movement)} if line or movement else None
 
         def stretch(recording: Recording, from_s: float, to_s: float) -> Stretch:
@@ -103,6 +99,19 @@ def clip(
             < last_s
         ]
         write_video(Path(out), opened, stretches, Event())
+
+
+def bin_at(
+    recordings: Sequence[Recording], time: Moment, length: Length
+) -> tuple[Timeline, list[float]]:
+    """One camera's bin that holds `time`: its timeline, and its two edges on that."""
+    timeline, at_s = placed(time, recordings)
+    length_s = seconds_of(length)
+    bins = timeline.bins(length_s, at_s - length_s, at_s + length_s)
+    index = int(bins.index_of(np.array([at_s + 1e-3]))[0])
+    if not 0 <= index < len(bins):
+        raise UsageError(f"{recordings[0].camera} has no footage at {time}")
+    return timeline, bins.edges_s[index : index + 2].tolist()
 
 
 def _frames(

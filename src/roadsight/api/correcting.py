@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -22,15 +22,19 @@ from roadsight.errors import UsageError
 from roadsight.passages import Crossing, Measures, Passage, Recording, Turn, iso_time
 from roadsight.records import VEHICLE_CLASSES
 from roadsight.report.folder import write_overview
-from roadsight.store import Correction, Store, open_store
+from roadsight.store import Correction, SqlStore, Store, open_store
 from roadsight.video.times import YEARS, parse_time
 
 
 class Corrections:
-    """Each method returns its correction's number, and rewrites the store's report."""
+    """Each method returns its correction's number, and rewrites the store's report;
+    unless the store was given open, whose holder then does that when it suits."""
 
     def __init__(
-        self, store: PathLike, author: str | None = None, note: str | None = None
+        self,
+        store: PathLike | SqlStore,
+        author: str | None = None,
+        note: str | None = None,
     ) -> None:
         self._store = store
         self._note = note
@@ -156,7 +160,7 @@ class Corrections:
             store.undo(number)
 
     def log(self) -> list[dict[str, Any]]:
-        with open_store(self._store) as store:
+        with self._opened() as store:
             return [each.as_json() for each in store.corrections()]
 
     def _shift(
@@ -178,9 +182,14 @@ class Corrections:
 
     @contextmanager
     def _changing(self) -> Iterator[Store]:
-        with open_store(self._store) as store:
+        with self._opened() as store:
             yield store
-            write_overview(store)
+            if store is not self._store:
+                write_overview(store)
+
+    def _opened(self) -> AbstractContextManager[SqlStore]:
+        given = self._store
+        return nullcontext(given) if isinstance(given, SqlStore) else open_store(given)
 
     def _entry(
         self,

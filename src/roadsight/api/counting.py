@@ -111,10 +111,10 @@ def cameras(store: PathLike, camera: Values = ()) -> list[dict[str, Any]]:
     """Each camera with its span of footage, the share of it analysed, and its gaps."""
     with open_store(store) as opened:
         recordings = of_cameras(opened.recordings(), listed(camera))
-    return [_described(name, each) for name, each in by_camera(recordings).items()]
+    return [summary_of(name, each) for name, each in by_camera(recordings).items()]
 
 
-def _described(camera: str, recordings: list[Recording]) -> dict[str, Any]:
+def summary_of(camera: str, recordings: list[Recording]) -> dict[str, Any]:
     axes = timelines(recordings)
     span_s = sum(each.last_s - each.first_s for each in axes)
     seen_s = sum(analysed_s(each.coverage) for each in recordings)

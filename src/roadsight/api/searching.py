@@ -33,7 +33,7 @@ _REINDEX = "roadsight models reindex --store STORE"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Query:
-    """One of `image`, `passage` and `text`; with none, passages in order of time."""
+    """By `image` or `passage`s or both, or by `text`; with none, in order of time."""
 
     image: PathLike | Array | None = None
     passage: Values = ()
@@ -43,13 +43,8 @@ class Query:
     limit: int = 10
 
     def __post_init__(self) -> None:
-        given = (
-            self.image is not None,
-            bool(listed(self.passage)),
-            self.text is not None,
-        )
-        if sum(given) > 1:
-            raise UsageError("search by only one of a picture, passages and words")
+        if self.text is not None and (self.image is not None or listed(self.passage)):
+            raise UsageError("search by only one of words, and a picture or passages")
         if self.limit < 1:
             raise UsageError(f"the limit must be 1 or more, not {self.limit}")
 
@@ -137,6 +132,8 @@ def search_in(store: Store, query: Query, models: Callable[[], Models]) -> Searc
 
         words = text_query(query.text, store, filters.cameras)
         return SearchResult(store.nearest(*words, filters, limit, exact=True), zones)
+    found = [find_passage(store, each) for each in listed(query.passage)]
+    known = list({each.id: each for each in found}.values())
     if query.image is not None:
         pixels, nets = pixels_of(query.image), models()
         vehicles = candidates(pixels, nets.detector)
@@ -146,9 +143,10 @@ def search_in(store: Store, query: Query, models: Callable[[], Models]) -> Searc
             )
         taken = vehicles[query.vehicle - 1]
         sought = _of_picture(taken, nets)
-    elif ids := listed(query.passage):
-        found = [find_passage(store, each) for each in ids]
-        sought = _of_passages(list({each.id: each for each in found}.values()), places)
+        if known:
+            sought = _joined(sought, _of_passages(known, places))
+    elif known:
+        sought = _of_passages(known, places)
     else:
         listing = store.passages(filters, limit)
         return SearchResult([Match(each, None) for each in listing], zones)
@@ -186,6 +184,17 @@ def _of_passages(passages: Sequence[Passage], places: Places) -> Sought:
         descriptors.append(each.descriptor)
     attributes = [each.attributes for each in passages]
     return Sought(unit(np.sum(descriptors, axis=0)), str(model), attributes, passages)
+
+
+def _joined(picture: Sought, known: Sought) -> Sought:
+    """The picture weighs as much as each of the passages."""
+    if picture.model != known.model:
+        raise StoreError(
+            f"those passages were described by another model. Run: {_REINDEX}"
+        )
+    descriptor = unit(picture.descriptor + len(known.passages) * known.descriptor)
+    attributes = [*picture.attributes, *known.attributes]
+    return Sought(descriptor, known.model, attributes, known.passages)
 
 
 def _check_described(store: Store, model: str, cameras: Sequence[str]) -> None:

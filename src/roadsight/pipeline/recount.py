@@ -41,4 +41,5 @@ def as_stored(camera: Camera, store: Store) -> Camera:
         return camera
     latest = recordings[-1]
     stored = latest.drawing | {"timezone": latest.timezone} | latest.settings["camera"]
-    return Camera.model_validate(stored | camera.model_dump(exclude_unset=True))
+    given = camera.model_dump(by_alias=True, exclude_unset=True)
+    return Camera.model_validate(stored | given)

@@ -54,6 +54,7 @@ class Report:
             for name in (
                 "report.html",
                 "report.css",
+                "charts.js",
                 "common.js",
                 "cameras.js",
                 "evidence.js",

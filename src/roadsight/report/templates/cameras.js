@@ -9,8 +9,6 @@ function showTotals() {
   );
 }
 
-const middle = (points) => [0, 1].map((axis) => sum(points.map((point) => point[axis])) / points.length);
-
 function view(camera, paths, strokeWidth) {
   const [width, height] = [1000, (1000 * camera.size[1]) / camera.size[0] || 562];
   const box = { width, height };
@@ -81,74 +79,6 @@ function flowChart({ bin_s, starts, coverage, counts }) {
       counts.map(bar),
       starts.map((start, index) => index % every === 0 && index * step < width - 55
         && make("text", { x: left + index * step, y: 144 }, short(start)))),
-  ];
-}
-
-// The arms stand around a circle, in the order and roughly the directions of the picture.
-function turningDiagram(camera) {
-  const turns = camera.series.filter((each) => each.kind === "turn" && each.name);
-  const used = new Set(turns.flatMap((each) => [each.origin, each.destination]));
-  const gates = [...camera.lines, ...camera.zones].filter((gate) => used.has(gate.name));
-  if (!gates.length) return [];
-  const [cx, cy] = middle(gates.map((gate) => middle(gate.points)));
-  const bearing = ({ points }) => Math.atan2(middle(points)[1] - cy, middle(points)[0] - cx);
-  gates.sort((first, second) => bearing(first) - bearing(second));
-  const spacing = (2 * Math.PI) / gates.length;
-  const turned = sum(gates.map((gate, index) => bearing(gate) - index * spacing)) / gates.length;
-  const angles = new Map(gates.map((gate, index) => [gate.name, turned + index * spacing]));
-  const at = (angle, radius) => [300 + radius * Math.cos(angle), 200 + radius * Math.sin(angle)];
-  const volume = (list) => sum(list.map((each) => sum(each.counts)));
-  const drawn = turns.filter((turn) => angles.has(turn.origin) && angles.has(turn.destination) && volume([turn]));
-  const most = Math.max(...drawn.map((turn) => volume([turn])));
-  const arm = (name) => gates.findIndex((gate) => gate.name === name);
-  const arrow = (turn) => {
-    const steps = (arm(turn.destination) - arm(turn.origin) + gates.length) % gates.length;
-    const spread = (0.42 * spacing) / gates.length;
-    const lane = spread * (0.6 + (steps ? gates.length - steps : 0)) * Math.min(1, gates.length / 4);
-    const [from, to] = [angles.get(turn.origin) + lane, angles.get(turn.destination) - lane];
-    const width = 1.5 + (9 * volume([turn])) / most;
-    const colour = `hsl(${210 + (360 * arm(turn.origin)) / gates.length} 60% 52%)`;
-    const head = [at(to, 140), at(to - (4 + width / 2) / 125, 125), at(to + (4 + width / 2) / 125, 125)];
-    const [x, y] = at(from, 141);
-    return make("g", {},
-      make("title", {}, `${turn.label}: ${number(volume([turn]))}`),
-      make("path", {
-        d: `M${at(from, 128)} C${at(from, 55)} ${at(to, 55)} ${at(to, 126)}`,
-        fill: "none", stroke: colour, "stroke-width": width, opacity: 0.85,
-      }),
-      make("path", { d: `M${head.join(" ")}Z`, fill: colour }),
-      make("text", { x, y: y + 4, class: "volume", "text-anchor": "middle" }, number(volume([turn]))));
-  };
-  const title = ({ name }) => {
-    const [x, y] = at(angles.get(name), 176);
-    const anchor = x > 340 ? "start" : x < 260 ? "end" : "middle";
-    const [entering, leaving] = ["origin", "destination"].map((end) => volume(turns.filter((turn) => turn[end] === name)));
-    return [
-      make("text", { x, y: y - 3, class: "volume", "text-anchor": anchor }, name),
-      make("text", { x, y: y + 11, "text-anchor": anchor }, `${number(entering)} in, ${number(leaving)} out`),
-    ];
-  };
-  return [
-    make("h3", {}, "Turning movements"),
-    make("svg", { class: "flow", viewBox: "0 0 600 400", role: "img", "aria-label": "Turning diagram" },
-      drawn.map(arrow), gates.map(title)),
-  ];
-}
-
-function speedChart({ step, counts, mean_kmh, median_kmh, p85_kmh }) {
-  const most = Math.max(...counts);
-  const width = 556 / Math.max(counts.length, 12);
-  const every = Math.ceil(counts.length / 14);
-  const bar = (count, index) => make("g", {},
-    make("title", {}, `${index * step} to ${(index + 1) * step} km/h: ${number(count)} vehicles`),
-    make("rect", { x: 36 + index * width, y: 108 - (100 * count) / most, width: width - 2, height: (100 * count) / most, fill: colours[0] }),
-    index % every === 0 && make("text", { x: 36 + index * width, y: 124, "text-anchor": "middle" }, index * step));
-  return [
-    make("h3", {}, `Speed in km/h: mean ${mean_kmh}, median ${median_kmh}, 85th percentile ${p85_kmh}`),
-    make("svg", { class: "flow", viewBox: "0 0 600 128", role: "img", "aria-label": "Speed histogram" },
-      make("line", { x1: 36, x2: 592, y1: 108, y2: 108 }),
-      make("text", { x: 31, y: 16, "text-anchor": "end" }, most),
-      counts.map(bar)),
   ];
 }
 

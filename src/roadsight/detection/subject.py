@@ -1,6 +1,6 @@
 """Finds the vehicle that a user's picture is about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,16 +8,17 @@ import numpy as np
 from roadsight import boxes
 from roadsight.detection.cropping import cut
 from roadsight.detection.detector import Detector
+from roadsight.detection.suppression import within
 from roadsight.records import VEHICLE_CLASSES, Array, Detections
 from roadsight.video.frame import BLANK, StillFrame
 
 MIN_SCORE = 0.35
 _SCENE_FROM_PX = 160
 """A picture with no longer side is a crop."""
-_FILLS_IOU = 0.55
+_FILLS_SHARE, _LARGE_SHARE = 0.55, 0.04
 _LONG_ASPECT = 1.5
 _LONG_CLASSES = [VEHICLE_CLASSES.index(name) for name in ("van", "bus", "truck")]
-_STAGE_PX, _SHOWN_PX = 320, 128
+_CROP_SHOWN_PX, _SCENE_SHOWN_PX, _BORDER_PX = 96, 192, 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +62,17 @@ def candidates(picture: Array, detector: Detector) -> list[Candidate]:
 
 def _vehicles(frame: StillFrame, detector: Detector) -> Detections | None:
     """The most prominent first, or None where the picture is a crop."""
-    if max(frame.width, frame.height) <= _SCENE_FROM_PX or _is_filled(frame, detector):
+    if max(frame.width, frame.height) <= _SCENE_FROM_PX:
         return None
-    found = detector(frame, MIN_SCORE)
+    # Seen from afar, a crop is one vehicle, whatever its close-up parts look like.
+    if _fills(_from_afar(frame, detector, _CROP_SHOWN_PX), frame):
+        return None
+    large = _from_afar(frame, detector, _SCENE_SHOWN_PX)
+    large = large[boxes.areas(large.xyxy) > _LARGE_SHARE * frame.width * frame.height]
+    found = Detections.joined([detector(frame, MIN_SCORE), large])
     found = found[np.argsort(-boxes.areas(found.xyxy) * found.scores**2, kind="stable")]
-    return None if _fills(found[:1], (0, 0, frame.width, frame.height)) else found
+    found = found[~np.tril(boxes.iou(found.xyxy, found.xyxy) > 0.5, -1).any(axis=1)]
+    return None if _fills(found[:1], frame) else found
 
 
 def _with_pieces(found: Detections) -> Array:
@@ -87,19 +94,22 @@ def _with_pieces(found: Detections) -> Array:
     return joined
 
 
-def _is_filled(frame: StillFrame, detector: Detector) -> bool:
-    """Seen from afar, a crop is one vehicle, whatever its close-up parts look like."""
-    small = frame.fitted(_SHOWN_PX)
+def _from_afar(frame: StillFrame, detector: Detector, side_px: int) -> Detections:
+    """A detector of road cameras' vehicles misses one that spans its picture."""
+    small = frame.fitted(side_px)
     height, width = small.shape[:2]
-    left, top = (_STAGE_PX - width) // 2, (_STAGE_PX - height) // 2
-    borders = (top, _STAGE_PX - height - top, left, _STAGE_PX - width - left)
-    stage = cv2.copyMakeBorder(small, *borders, cv2.BORDER_CONSTANT, value=BLANK)
+    stage = cv2.copyMakeBorder(
+        small, *[_BORDER_PX] * 4, cv2.BORDER_CONSTANT, value=BLANK
+    )
     found = detector(StillFrame(stage), MIN_SCORE)
-    return _fills(found, (left, top, left + width, top + height))
+    scale = np.tile([frame.width / width, frame.height / height], 2)
+    found = replace(found, xyxy=(found.xyxy - _BORDER_PX) * scale)
+    return within(found, frame.width, frame.height)
 
 
-def _fills(found: Detections, xyxy: tuple[float, ...]) -> bool:
-    return bool((boxes.iou(found.xyxy, np.array([xyxy])) >= _FILLS_IOU).any())
+def _fills(found: Detections, frame: StillFrame) -> bool:
+    least = _FILLS_SHARE * frame.width * frame.height
+    return bool((boxes.areas(found.xyxy) >= least).any())
 
 
 def hull(xyxy: Array) -> Array:

@@ -11,8 +11,9 @@ from roadsight.detection.suppression import suppress
 from roadsight.records import Array, Detections
 from roadsight.video.frame import Frame, Region
 
-_AT_BORDER = 0.012
-"""Of the frame's longer side."""
+_NEAR = 0.012
+"""To a window's border or to a change, as a share of the frame's longer side."""
+_OUTWARDS = np.array([-1, -1, 1, 1])
 _VEHICLE_SCORE = 0.3
 _DISTURBED_SHARE = 0.01
 _SAME_VEHICLE_IOU = 0.6
@@ -44,10 +45,11 @@ def patched(
     """The frame's boxes; or None if the window cuts a vehicle that may have moved, as
     it does where only the front of a plain truck changes."""
     sides = np.array(size * 2)
-    core = patch.change.xyxy[None] * sides
+    near = _OUTWARDS * _NEAR * max(size)
+    core = patch.change.xyxy[None] * sides + near
     window = np.array(patch.window, float)
     inner = (window > 0) & (window < sides)
-    clear = window + inner * np.array([1, 1, -1, -1]) * _AT_BORDER * max(size)
+    clear = window - inner * near
 
     def judged(found: Detections) -> tuple[Array, Array]:
         touches = boxes.intersections(found.xyxy, core)[:, 0] > 0
@@ -62,4 +64,6 @@ def patched(
     if (patch.change.share_in(doubtful) > _DISTURBED_SHARE).any():
         return None
     both = Detections.joined([patch.found[fresh], earlier[~outdated]])
+    if (boxes.covered_share(cut_now, both.xyxy).max(axis=1, initial=0) < 0.5).any():
+        return None
     return suppress(both, _SAME_VEHICLE_IOU)

@@ -15,6 +15,7 @@ from .panels import (
 )
 
 _CAMERAS = "ARRAY[${camera:sqlstring}]::text[]"
+_HOW_MANY = f"nullif(cardinality({_CAMERAS}), 0)"
 CHOSEN = f"camera = ANY({_CAMERAS})"
 FROM, TO = "$__timeFrom()::timestamptz", "$__timeTo()::timestamptz"
 TIME_IN_RANGE = f"sum(least(stop, {TO}) - greatest(start, {FROM}))"
@@ -64,7 +65,7 @@ _TRAVEL, _TRAVEL_BY_BIN = (
 _COVERAGE = f"""
     SELECT bin AS time, length, coalesce(sum(
         least(stop, bin + length) - greatest(start, bin)
-    ) FILTER (WHERE start NOTNULL), '0') / cardinality({_CAMERAS}) AS analysed
+    ) FILTER (WHERE start NOTNULL), '0') / {_HOW_MANY} AS analysed
     FROM generate_series(
         date_bin('$bin', {FROM}, timestamptz 'epoch'), least({TO}, now()), '$bin'
     ) AS bin
@@ -110,7 +111,7 @@ TRAFFIC = dashboard(
             sql(f"""
                 SELECT extract(epoch FROM {TIME_IN_RANGE})
                     / extract(epoch FROM least({TO}, now()) - {FROM})
-                    / cardinality({_CAMERAS})
+                    / {_HOW_MANY}
                 FROM dashboards.coverage
                 WHERE {CHOSEN} AND gap ISNULL AND stop > {FROM} AND start < {TO}
             """),
@@ -142,7 +143,7 @@ TRAFFIC = dashboard(
             "Where it is under 100%, the flows above are too low.",
             sql(f"""
                 SELECT time, 'analysed' AS metric,
-                    extract(epoch FROM analysed) / extract(epoch FROM length) AS share
+                    extract(epoch FROM analysed) / date_part('epoch', length) AS share
                 FROM ({_COVERAGE}) AS bins ORDER BY 1
             """),
             unit="percentunit",

@@ -1,7 +1,7 @@
 """Measures the cluster on this machine, with real servers and the bundled models.
 
 From the project's folder:
-    python -m benchmarks.cluster files VIDEO... [--triton]   passages and CPU, by analyze
+    python -m benchmarks.cluster files VIDEO... [--triton]   beside one process
     python -m benchmarks.cluster ingest VIDEO                live cameras a core
     python -m benchmarks.cluster latency VIDEO [--triton]    until a track is searchable
 """
@@ -80,18 +80,24 @@ def files(_, city, servers, options):
     analyze(out=alone, config=Site(cameras=cameras))
     alone_s = time.process_time() - began_s
 
-    programs = city.start().replicas | servers
+    # As with Kafka. Only the latency needs the shorter wait that suits this broker.
+    programs = city.start(ROADSIGHT_KAFKA_FETCH_WAIT_MS="500").replicas | servers
     before_s = {name: cpu_s(each) for name, each in programs.items()}
+    began = time.monotonic()
     for camera in cameras:
         city.put(camera)
     city.wait_until_stored(*names, timeout_s=3600)
     used_s = {name: cpu_s(each) - before_s[name] for name, each in programs.items()}
+    wall_s = time.monotonic() - began
 
     expected, found = stored(alone), stored(city.store)
     equal = all(contents(alone, each) == contents(city.store, each) for each in names)
     print(f"passages: {len(expected)} in one process, {len(found)} in the cluster")
     print(f"equal: {equal}; paired: {paired_share(expected, found):.1%}")
-    print("CPU s:", ", ".join(f"{name} {each:.1f}" for name, each in used_s.items()))
+    print(
+        f"CPU s in {wall_s:.0f} s:",
+        ", ".join(f"{name} {each:.1f}" for name, each in used_s.items()),
+    )
     services_s = sum(used_s.get(name, 0) for name in (*city.replicas, "Triton"))
     print(
         f"one process {alone_s:.1f} s; services, with Triton if any, "

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
 from kafka import KafkaAdminClient, KafkaConsumer
-from kafka.errors import KafkaError, TopicAlreadyExistsError
+from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
 
 from .settings import ServiceSettings
 from .waiting import UnavailableError
@@ -62,11 +62,11 @@ class _Refusals(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self.latest: BaseException | None = None
+        self.latest: Exception | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
         for each in record.args or ():
-            if isinstance(each, BaseException):
+            if isinstance(each, Exception) and not isinstance(each, KafkaTimeoutError):
                 self.latest = each
 
 

@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 LAG = Gauge("roadsight_lag_messages", "Sent to this replica and not yet processed")
 PARTITIONS = Gauge("roadsight_partitions", "Assigned to this replica")
 REBALANCES = Counter("roadsight_rebalances", "Assignments that the group made")
-_POLL_MS = 100
+_POLL_MS, _PAUSED_POLL_MS = 500, 100
+"""A record ends the wait. A worker that has room again does not."""
 _COMMIT_EVERY_S = 1.0
 _STOP_WITHIN_S = 15.0
 
@@ -88,7 +89,8 @@ class _Loop:
         self.joined = False
 
     def turn(self) -> None:
-        batches = self._consumer.poll(_POLL_MS)
+        flowing = self.joined and not self._consumer.paused()
+        batches = self._consumer.poll(_POLL_MS if flowing else _PAUSED_POLL_MS)
         while self.listener.assignments:
             self._reassign(self.listener.assignments.pop(0))
         for partition, worker in self._workers.items():

@@ -21,23 +21,28 @@ class TritonPythonModel:
         self._core = openvino.Core()
         self._graph = self._core.read_model(Path(__file__).with_name("model.onnx"))
         self._request_for = lru_cache(maxsize=6)(self._compile)
+        kinds = {each.get_type_name() for each in self._graph.get_ops()}
+        self._is_int8 = "FakeQuantize" in kinds
 
     def execute(self, requests: list[Any]) -> list[Any]:
         return [self._answer(request) for request in requests]
 
-    def _compile(self, shape: tuple[int, ...]) -> Any:
+    def _infer(self, item: Any) -> Any:
+        # An int8 graph runs as fast with open sides. Others are compiled for each size.
+        request = self._request_for(None if self._is_int8 else item.shape)
+        return request.infer(item[None], share_inputs=True)
+
+    def _compile(self, shape: tuple[int, ...] | None) -> Any:
         graph = self._graph.clone()
-        graph.reshape([1, *shape])
+        sides = shape or list(graph.input().get_partial_shape())[1:]
+        graph.reshape(openvino.PartialShape([1, *sides]))
         options = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
         return self._core.compile_model(graph, "CPU", options).create_infer_request()
 
     def _answer(self, request: Any) -> Any:
         try:
             # One by one: a CPU gains nothing from a batch, and each size is compiled.
-            rows = [
-                self._request_for(item.shape).infer(item[None], share_inputs=True)
-                for item in request.inputs()[0].as_numpy()
-            ]
+            rows = [self._infer(item) for item in request.inputs()[0].as_numpy()]
         except Exception as error:  # One bad request must not fail its batch.
             return backend.InferenceResponse(error=backend.TritonError(str(error)))
         names = [port.any_name for port in self._graph.outputs]

@@ -36,7 +36,7 @@ FRAMES = Counter("roadsight_relayed_frames", "Packets of video, or stills", ["ca
 AHEAD = 16
 """The chunks of a file that may wait for detection. More would delay the live cameras
 of its partition, and fewer would leave detection idle."""
-_ASK_EVERY_S = 0.1
+_ASK_EVERY_S = 0.25
 _RUN_BITS = 24
 
 

@@ -8,6 +8,7 @@ import sys
 import time
 import urllib.request
 from contextlib import ExitStack, closing
+from functools import cached_property
 
 import grpc
 from google.protobuf.message_factory import GetMessageClass
@@ -28,7 +29,7 @@ from roadsight_services.v1.ingest_pb2_grpc import IngestServiceStub
 
 from deploy.local.programs import HOST, free_ports, stop_all
 from deploy.local.replicas import COMMAND, FOR_TANSU, Replica
-from roadsight import open_store
+from roadsight import Keys, open_store
 
 PASSWORD = "s3cret-Passw0rd"
 PAINTED = (sys.executable, "-m", "tests.cluster.painted")
@@ -41,6 +42,10 @@ def wait_for(condition, timeout_s=120):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.2)
     return result
+
+
+def signed(key):
+    return [("authorization", f"Bearer {key}")]
 
 
 def metrics_of(replica):
@@ -123,6 +128,11 @@ class City(ExitStack):
             text=True,
         )
 
+    @cached_property
+    def key(self):
+        open_store(self.store, create=True).close()
+        return Keys(self.store).create("tests", "admin")
+
     def call(self, request):
         """Through the gateway, to the method that takes this kind of request."""
         [(path, method)] = (
@@ -132,7 +142,7 @@ class City(ExitStack):
             if pair[1].input_type is request.DESCRIPTOR
         )
         reply = self.gateway.unary_unary(path)(
-            request.SerializeToString(), timeout=60, wait_for_ready=True
+            request.SerializeToString(), metadata=signed(self.key), **_PATIENT
         )
         return GetMessageClass(method.output_type).FromString(reply)
 

@@ -17,7 +17,8 @@ class Doorman:
     def __init__(self, folder, username, password):
         options = (
             "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-            f"-keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:{HOST}"
+            "-keyout key.pem -out cert.pem -subj /CN=test "
+            f"-addext subjectAltName=IP:{HOST}"
         )
         command = [found("openssl"), *options.split()]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)

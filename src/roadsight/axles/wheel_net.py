@@ -12,12 +12,13 @@ from roadsight.detection import heatmap
 from roadsight.detection.suppression import suppress
 from roadsight.errors import ModelError
 from roadsight.inference import Model
-from roadsight.records import Array
+from roadsight.records import Array, Detections
 
 OUTPUT_NAMES = (*heatmap.OUTPUT_NAMES, "unseen")
 SIZES = ((192, 192), (288, 192), (384, 192), (448, 160), (576, 160), (704, 160))
 """Width and height. A crop is stretched to the one nearest its shape."""
 MIN_SCORE = 0.15
+_SURE_SCORE = 0.55
 _WANTED_LEVEL = 0.36
 
 
@@ -54,10 +55,14 @@ class WheelNet:
         scaled = cv2.resize(
             picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
         )
-        outputs = self._model(brightened(scaled))
-        centres, sides, classes, unseen = (outputs[name] for name in OUTPUT_NAMES)
-        found = heatmap.decode(centres, sides, classes, MIN_SCORE)
-        found = suppress(found[boxes.areas(found.xyxy) > 0], 0.35, merge_iou=0.6)
+        scaled = brightened(scaled)
+        maps = self._maps(scaled)
+        if ((found := _wheels_in(maps)).scores < _SURE_SCORE).any():
+            # In a mirror it makes other mistakes.
+            others = _mirrored(self._maps(cv2.flip(scaled, 1)))
+            maps = [(one + other) / 2 for one, other in zip(maps, others, strict=True)]
+            found = _wheels_in(maps)
+        centres, _, classes, unseen = maps
         cells = (boxes.centres(found.xyxy) // heatmap.STRIDE).astype(int)
         columns, rows = cells.clip(0, np.subtract(centres.shape[:0:-1], 1)).T
         hidden, beyond = expit(unseen)
@@ -70,6 +75,21 @@ class WheelNet:
             (float(left.max()), float(right.max())),
             (width, height),
         )
+
+    def _maps(self, picture: Array) -> list[Array]:
+        outputs = self._model(picture)
+        return [outputs[name] for name in OUTPUT_NAMES]
+
+
+def _wheels_in(maps: list[Array]) -> Detections:
+    centres, sides, classes, _ = maps
+    found = heatmap.decode(centres, sides, classes, MIN_SCORE)
+    return suppress(found[boxes.areas(found.xyxy) > 0], 0.35, merge_iou=0.6)
+
+
+def _mirrored(maps: list[Array]) -> list[Array]:
+    centres, sides, classes, unseen = (each[..., ::-1] for each in maps)
+    return [centres, sides[[2, 1, 0, 3]], classes, unseen]
 
 
 def size_for(aspect: float) -> tuple[int, int]:

@@ -74,10 +74,12 @@ def overlapped(shown: Shown, other: Shown, random: Generator) -> Shown:
 
 
 def queued(shown: Shown, other: Shown, random: Generator) -> Shown:
-    """With the other vehicle close by in the same lane, so its wheels are in line."""
+    """With the other vehicle close by in the same lane, or smaller in one beyond, so
+    that its wheels are about in line."""
     end = int(random.integers(2))
     gap = (2 * end - 1) * _length(shown) * random.uniform(0, 0.08)
-    scale, drop = random.uniform((0.8, -0.1), (1.1, 0.15))
+    scale = random.uniform(0.45, 1.1)
+    drop = random.uniform(-0.1, 0.15) - random.uniform(0.3, 1) * max(1 - scale, 0)
     place = (shown.vehicle[2 * end] + gap, 1 - end)
     return _beside(shown, other, scale, place, drop, _block)
 

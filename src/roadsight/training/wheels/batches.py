@@ -68,7 +68,8 @@ class Batches:
         if random.random() < 0.08:
             shown = altering.with_spare(shown, random)
         for alter, rate, others in (
-            (altering.queued, 0.1, self._examples),
+            (altering.queued, 0.08, self._examples),
+            (altering.queued, 0.12, self._cars),
             (altering.overlapped, 0.17, self._cars),
             (altering.obstructed, 0.1, self._examples),
         ):
@@ -120,8 +121,9 @@ def _view(shown: Shown, size: tuple[int, int], random: Generator) -> Array:
     chance = random.random()
     if chance < 0.25:
         margins += random.uniform(0, 0.27, 4)
-    elif chance < 0.4:
-        margins[random.choice([0, 2])] = -random.uniform(0, 0.4)
+    elif chance < 0.48:
+        # Mostly the cab or the last axles are lost.
+        margins[random.choice([0, 2])] = -random.triangular(0, 0.12, 0.45)
     box = shown.vehicle + margins * np.tile(sides, 2) * [-1, -1, 1, 1]
     box = boxes.clipped(box, *frame[2:])
     outline = cv2.perspectiveTransform(box[_CORNERS][None], slant)[0]

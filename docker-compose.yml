@@ -33,6 +33,7 @@ x-redis: &redis
   ROADSIGHT_REDIS: redis://:${REDIS_PASSWORD:?run deploy/compose/setup.sh}@redis:6379
 
 x-addresses: &addresses
+  ROADSIGHT_GATEWAY_ADDRESS: gateway:7100
   ROADSIGHT_INGEST_ADDRESS: ingest:7100
   ROADSIGHT_DETECTION_ADDRESS: detection:7100
   ROADSIGHT_TRACKING_ADDRESS: tracking:7100

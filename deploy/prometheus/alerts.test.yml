@@ -86,6 +86,7 @@ tests:
     input_series:
       - {series: 'roadsight_dead_letters_total{job="roadsight", stage="attributes"}', values: 0x20 1x20}
       - {series: 'roadsight_dead_letters_total{job="roadsight", stage="reid"}', values: 3x20 0x20}
+      - {series: 'roadsight_expired_messages_total{job="roadsight", stage="axles"}', values: 0x20 90x20}
       - {series: 'roadsight_checkpoints_total{job="roadsight", server="Redis", result="failed"}', values: 0x20 60+60x20}
       - {series: 'roadsight_checkpoints_total{job="roadsight", server="Postgres", result="failed"}', values: 0 1x40}
       - {series: 'roadsight_rebalances_total{job="roadsight", stage="tracking"}', values: 0+4x40}
@@ -96,6 +97,7 @@ tests:
         eval_time: 35m
         exp_samples:
           - {labels: '{alertname="RoadsightDeadLetters", stage="attributes"}', value: 1}
+          - {labels: '{alertname="RoadsightMessagesExpired", stage="axles"}', value: 1}
           - {labels: '{alertname="RoadsightCheckpointsFailing", server="Redis"}', value: 1}
           - {labels: '{alertname="RoadsightRebalancing", stage="tracking"}', value: 1}
 

@@ -120,6 +120,17 @@ groups:
             clocks of ingest's and detection's machines agree. What was skipped shows as
             "shed" in coverage, and cannot be had back.
 
+      - alert: RoadsightMessagesExpired
+        expr: |
+          sum by (namespace, stage) (increase(roadsight_expired_messages_total{job="roadsight"}[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: Kafka dropped messages before {{ $labels.stage }} had read them
+          description: >-
+            Its log says which. Give the stage replicas, or raise the retention of the
+            topic that it reads. Past detection, passages of that time are missing:
+            analyse the footage again if you have it.
+
       - alert: RoadsightDeadLetters
         expr: |
           sum by (namespace, stage) (increase(roadsight_dead_letters_total{job="roadsight"}[1h])) > 0

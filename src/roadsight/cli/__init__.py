@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from roadsight.cli import (
+    adapt,
     analyze,
     correct,
     counts,
@@ -54,7 +55,7 @@ for command in (
     demo.simulate,
 ):
     app.command()(command)
-for commands in (inspecting, journeys, robustness, serving):
+for commands in (adapt, inspecting, journeys, robustness, serving):
     app.add_typer(commands.app)
 for commands in (train_attributes, train_wheels):
     train.app.add_typer(commands.app)

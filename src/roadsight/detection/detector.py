@@ -62,8 +62,15 @@ def load_detector(settings: ModelSettings, load: Load = load_model) -> Detector:
         raise ModelError(f"{path}: neither a roadsight detector nor a YOLO export")
     if settings.preset == "fast":
         return HeatmapDetector(model, settings.input_width)
-    scales = [
+    return JoinedDetector(at_several_scales(model, settings), load_detr(settings, load))
+
+
+def at_several_scales(model: Model, settings: ModelSettings) -> list[HeatmapDetector]:
+    return [
         HeatmapDetector(model, round(settings.input_width * factor))
         for factor in (0.75, 1, 1.35)
     ]
-    return JoinedDetector(scales, DetrDetector(load(DETR.fetch(), settings.runtime)))
+
+
+def load_detr(settings: ModelSettings, load: Load = load_model) -> DetrDetector:
+    return DetrDetector(load(DETR.fetch(), settings.runtime))

@@ -40,7 +40,7 @@ def score_detections(
         labels = labelled.xyxy * ([width, height] * 2)
         known = labelled.classes.any(axis=1)
         matches = _match(found.xyxy, labels[known])
-        excused = (boxes.covered_share(found.xyxy, labels[~known]) > 0.5).any(axis=1)
+        excused = _is_excused(found.xyxy, labels[~known])
         for ranking, least_area in ((every, 0), (near, (NEAR_SIDE * width) ** 2)):
             counted = np.append(boxes.areas(labels[known]) >= least_area, False)
             false = (matches < 0) & ~excused & (boxes.areas(found.xyxy) >= least_area)
@@ -57,6 +57,20 @@ def score_detections(
         near.average_precision(),
         round(100 * float(np.mean(right_class)), 1) if right_class else None,
     )
+
+
+def mistakes(labelled: LabelledPicture, xyxy: Array) -> tuple[Array, Array]:
+    """The labels that were missed and the boxes that are false. `xyxy` is in fractions
+    of the picture, best first."""
+    known = labelled.classes.any(axis=1)
+    matches = _match(xyxy, labelled.xyxy[known])
+    false = (matches < 0) & ~_is_excused(xyxy, labelled.xyxy[~known])
+    return np.delete(labelled.xyxy[known], matches[matches >= 0], axis=0), xyxy[false]
+
+
+def _is_excused(xyxy: Array, ignored: Array) -> Array:
+    excused: Array = (boxes.covered_share(xyxy, ignored) > 0.5).any(axis=1)
+    return excused
 
 
 def _match(found: Array, labels: Array) -> Array:

@@ -1,1 +1,1 @@
-"""The one address that clients need: it passes calls on to the other services."""
+"""The public face: the API and console of `roadsight serve`, and gRPC with keys."""

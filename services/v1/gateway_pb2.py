@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from . import reid_pb2 as roadsight_dot_v1_dot_reid__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aroadsight/v1/gateway.proto\x12\x0croadsight.v1\"\x12\n\x10GetStatusRequest\"\x85\x01\n\x11GetStatusResponse\x12?\n\x08services\x18\x01 \x03(\x0b\x32-.roadsight.v1.GetStatusResponse.ServicesEntry\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x32^\n\x0eGatewayService\x12L\n\tGetStatus\x12\x1e.roadsight.v1.GetStatusRequest\x1a\x1f.roadsight.v1.GetStatusResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aroadsight/v1/gateway.proto\x12\x0croadsight.v1\x1a\x17roadsight/v1/reid.proto\"\x12\n\x10GetStatusRequest\"\x85\x01\n\x11GetStatusResponse\x12?\n\x08services\x18\x01 \x03(\x0b\x32-.roadsight.v1.GetStatusResponse.ServicesEntry\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xbd\x03\n\x15SearchPassagesRequest\x12\x12\n\x05image\x18\x01 \x01(\x0cH\x00\x88\x01\x01\x12\x0f\n\x07vehicle\x18\x02 \x01(\r\x12\x0f\n\x07passage\x18\x03 \x03(\t\x12\x11\n\x04text\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x11\n\tconfirmed\x18\x05 \x03(\t\x12\x10\n\x08rejected\x18\x06 \x03(\t\x12\x0e\n\x06\x63\x61mera\x18\x07 \x03(\t\x12\x0c\n\x04\x61rea\x18\x08 \x03(\x01\x12\x0c\n\x04near\x18\t \x03(\x01\x12\r\n\x05since\x18\n \x01(\t\x12\r\n\x05until\x18\x0b \x01(\t\x12\x15\n\rvehicle_class\x18\x0c \x03(\t\x12\x11\n\tbody_type\x18\r \x03(\t\x12\x0e\n\x06\x63olour\x18\x0e \x03(\t\x12\x0c\n\x04make\x18\x0f \x03(\t\x12\r\n\x05model\x18\x10 \x03(\t\x12\x0f\n\x07service\x18\x11 \x03(\t\x12\x11\n\tviewpoint\x18\x12 \x03(\t\x12\r\n\x05\x61xles\x18\x13 \x03(\t\x12\x11\n\tattribute\x18\x14 \x03(\t\x12\r\n\x05order\x18\x15 \x01(\t\x12\r\n\x05limit\x18\x16 \x01(\r\x12\x0e\n\x06\x63ursor\x18\x17 \x01(\t\x12\x0e\n\x06reason\x18\x18 \x01(\tB\x08\n\x06_imageB\x07\n\x05_text\"\x96\x01\n\x16SearchPassagesResponse\x12$\n\x07matches\x18\x01 \x03(\x0b\x32\x13.roadsight.v1.Match\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\x12/\n\x08vehicles\x18\x03 \x03(\x0b\x32\x1d.roadsight.v1.PicturedVehicle\x12\x10\n\x08warnings\x18\x04 \x03(\t\"M\n\x0fPicturedVehicle\x12\x0c\n\x04xyxy\x18\x01 \x03(\x01\x12\x1a\n\rvehicle_class\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x10\n\x0e_vehicle_class2\xbb\x01\n\x0eGatewayService\x12L\n\tGetStatus\x12\x1e.roadsight.v1.GetStatusRequest\x1a\x1f.roadsight.v1.GetStatusResponse\x12[\n\x0eSearchPassages\x12#.roadsight.v1.SearchPassagesRequest\x1a$.roadsight.v1.SearchPassagesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,12 +34,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._loaded_options = None
   _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._serialized_options = b'8\001'
-  _globals['_GETSTATUSREQUEST']._serialized_start=44
-  _globals['_GETSTATUSREQUEST']._serialized_end=62
-  _globals['_GETSTATUSRESPONSE']._serialized_start=65
-  _globals['_GETSTATUSRESPONSE']._serialized_end=198
-  _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._serialized_start=151
-  _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._serialized_end=198
-  _globals['_GATEWAYSERVICE']._serialized_start=200
-  _globals['_GATEWAYSERVICE']._serialized_end=294
+  _globals['_GETSTATUSREQUEST']._serialized_start=69
+  _globals['_GETSTATUSREQUEST']._serialized_end=87
+  _globals['_GETSTATUSRESPONSE']._serialized_start=90
+  _globals['_GETSTATUSRESPONSE']._serialized_end=223
+  _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._serialized_start=176
+  _globals['_GETSTATUSRESPONSE_SERVICESENTRY']._serialized_end=223
+  _globals['_SEARCHPASSAGESREQUEST']._serialized_start=226
+  _globals['_SEARCHPASSAGESREQUEST']._serialized_end=671
+  _globals['_SEARCHPASSAGESRESPONSE']._serialized_start=674
+  _globals['_SEARCHPASSAGESRESPONSE']._serialized_end=824
+  _globals['_PICTUREDVEHICLE']._serialized_start=826
+  _globals['_PICTUREDVEHICLE']._serialized_end=903
+  _globals['_GATEWAYSERVICE']._serialized_start=906
+  _globals['_GATEWAYSERVICE']._serialized_end=1093
 # @@protoc_insertion_point(module_scope)

@@ -27,7 +27,7 @@ if _version_not_supported:
 
 class GatewayServiceStub:
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     def __init__(self, channel):
@@ -41,15 +41,27 @@ class GatewayServiceStub:
                 request_serializer=roadsight_dot_v1_dot_gateway__pb2.GetStatusRequest.SerializeToString,
                 response_deserializer=roadsight_dot_v1_dot_gateway__pb2.GetStatusResponse.FromString,
                 _registered_method=True)
+        self.SearchPassages = channel.unary_unary(
+                '/roadsight.v1.GatewayService/SearchPassages',
+                request_serializer=roadsight_dot_v1_dot_gateway__pb2.SearchPassagesRequest.SerializeToString,
+                response_deserializer=roadsight_dot_v1_dot_gateway__pb2.SearchPassagesResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     def GetStatus(self, request, context):
         """Whether each service is ready.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchPassages(self, request, context):
+        """The search of HTTP's POST /v1/search, with the same names and answers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -63,6 +75,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     request_deserializer=roadsight_dot_v1_dot_gateway__pb2.GetStatusRequest.FromString,
                     response_serializer=roadsight_dot_v1_dot_gateway__pb2.GetStatusResponse.SerializeToString,
             ),
+            'SearchPassages': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchPassages,
+                    request_deserializer=roadsight_dot_v1_dot_gateway__pb2.SearchPassagesRequest.FromString,
+                    response_serializer=roadsight_dot_v1_dot_gateway__pb2.SearchPassagesResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'roadsight.v1.GatewayService', rpc_method_handlers)
@@ -73,7 +90,7 @@ def add_GatewayServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class GatewayService:
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     @staticmethod
@@ -93,6 +110,33 @@ class GatewayService:
             '/roadsight.v1.GatewayService/GetStatus',
             roadsight_dot_v1_dot_gateway__pb2.GetStatusRequest.SerializeToString,
             roadsight_dot_v1_dot_gateway__pb2.GetStatusResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchPassages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/roadsight.v1.GatewayService/SearchPassages',
+            roadsight_dot_v1_dot_gateway__pb2.SearchPassagesRequest.SerializeToString,
+            roadsight_dot_v1_dot_gateway__pb2.SearchPassagesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,7 @@ GRPC_VERSION: str
 
 class GatewayServiceStub:
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     @_typing.overload
@@ -37,20 +37,24 @@ class GatewayServiceStub:
     def __new__(cls, channel: _aio.Channel) -> GatewayServiceAsyncStub: ...
     GetStatus: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetStatusRequest, _gateway_pb2.GetStatusResponse]
     """Whether each service is ready."""
+    SearchPassages: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.SearchPassagesRequest, _gateway_pb2.SearchPassagesResponse]
+    """The search of HTTP's POST /v1/search, with the same names and answers."""
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetStatus: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetStatusRequest, _gateway_pb2.GetStatusResponse]  # type: ignore[assignment]
     """Whether each service is ready."""
+    SearchPassages: _aio.UnaryUnaryMultiCallable[_gateway_pb2.SearchPassagesRequest, _gateway_pb2.SearchPassagesResponse]  # type: ignore[assignment]
+    """The search of HTTP's POST /v1/search, with the same names and answers."""
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Besides this service, the gateway answers every method of the other six, by passing
-    the call on.
+    the call on. Every call needs a key, as the metadata `authorization: Bearer KEY`.
     """
 
     @_abc_1.abstractmethod
@@ -60,5 +64,13 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.GetStatusResponse, _abc.Awaitable[_gateway_pb2.GetStatusResponse]]:
         """Whether each service is ready."""
+
+    @_abc_1.abstractmethod
+    def SearchPassages(
+        self,
+        request: _gateway_pb2.SearchPassagesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.SearchPassagesResponse, _abc.Awaitable[_gateway_pb2.SearchPassagesResponse]]:
+        """The search of HTTP's POST /v1/search, with the same names and answers."""
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

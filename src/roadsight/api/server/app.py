@@ -1,5 +1,6 @@
 """Joins the routes, the console and the OpenAPI page into one application."""
 
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
@@ -52,7 +53,10 @@ _HEADERS = {
 }
 
 
-def application(backend: Backend) -> FastAPI:
+def application(
+    backend: Backend, unavailable: Iterable[type[Exception]] = ()
+) -> FastAPI:
+    """`unavailable` are further errors that mean a server is away."""
     app = FastAPI(
         title="roadsight",
         version=version("roadsight"),
@@ -67,6 +71,7 @@ def application(backend: Backend) -> FastAPI:
             RequestValidationError: _invalid,
             HTTPException: _unanswered,
             Exception: _failed,
+            **dict.fromkeys(unavailable, _unavailable),
         },
     )
     app.state.backend = backend
@@ -95,9 +100,11 @@ class _SafeHeaders:
         await self._app(scope, receive, with_headers)
 
 
-def _problem(status: int, detail: str, headers: object = None) -> JSONResponse:
+def _problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
     text = detail.encode(errors="backslashreplace").decode()
-    return JSONResponse({"detail": text[:2000]}, status, headers)  # type: ignore[arg-type]
+    return JSONResponse({"detail": text[:2000]}, status, headers)
 
 
 async def _refused(request: Request, error: RoadsightError) -> JSONResponse:
@@ -109,7 +116,9 @@ async def _refused(request: Request, error: RoadsightError) -> JSONResponse:
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-    problems = [each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
+    problems = [
+        each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()
+    ]
     if problems[0]["type"] == "json_invalid":
         return _problem(400, "the body is no JSON")
     if isinstance(problems[0].get("input"), bytes):
@@ -119,6 +128,10 @@ async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
 
 async def _unanswered(_: Request, error: HTTPException) -> JSONResponse:
     return _problem(error.status_code, error.detail, error.headers)
+
+
+async def _unavailable(_: Request, error: Exception) -> JSONResponse:
+    return _problem(503, str(error))
 
 
 async def _failed(_: Request, error: Exception) -> JSONResponse:

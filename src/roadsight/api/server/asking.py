@@ -93,7 +93,10 @@ class Asked(BaseModel):
 
     def for_the_log(self) -> dict[str, Any]:
         return self.model_dump(
-            mode="json", by_alias=True, exclude_defaults=True, exclude={"cursor", "image"}
+            mode="json",
+            by_alias=True,
+            exclude_defaults=True,
+            exclude={"cursor", "image"},
         )
 
 

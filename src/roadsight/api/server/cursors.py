@@ -1,22 +1,23 @@
 """Where a list left off, as text that callers hand back without reading it."""
 
 import base64
-from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from roadsight.errors import UsageError
 
-Position = TypeVar("Position")
 
-
-def cursor_of(kind: TypeAdapter[Position], position: Position | None) -> str | None:
+def cursor_of[Position](
+    kind: TypeAdapter[Position], position: Position | None
+) -> str | None:
     if position is None:
         return None
     return base64.urlsafe_b64encode(kind.dump_json(position)).decode().rstrip("=")
 
 
-def position_of(kind: TypeAdapter[Position], cursor: str | None) -> Position | None:
+def position_of[Position](
+    kind: TypeAdapter[Position], cursor: str | None
+) -> Position | None:
     if not cursor:
         return None
     try:

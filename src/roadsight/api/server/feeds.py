@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pydantic import ValidationError
-
 from roadsight.errors import UsageError
-from roadsight.files import explain
-from roadsight.pipeline.site import Camera, Site
+from roadsight.pipeline.site import Camera
 from roadsight.traffic.drawing import Drawing
 from roadsight.video.live import SCHEMES
 
@@ -34,19 +31,15 @@ class Feeds(Protocol):
         """What is stored of it stays."""
 
 
-def check_remote(camera: Camera) -> None:
-    """A caller may not have the server open its own files, or send off its variables."""
-    scheme, mark, place = camera.source.partition("://")
+def check_source(source: str) -> None:
+    """A caller may not have the server open its files, or send off its variables."""
+    scheme, mark, place = source.partition("://")
     if not (mark and place and scheme.lower() in SCHEMES):
         raise UsageError(
             "a camera that is added here cannot be a file; its source begins with "
             + ", ".join(f"{each}://" for each in SCHEMES)
         )
-    if "${" in camera.source:
+    if "${" in source:
         raise UsageError("a camera that is added here cannot use a ${VARIABLE}")
-    if not camera.source.isprintable():
+    if not source.isprintable():
         raise UsageError("a source cannot hold control characters")
-    try:
-        Site(cameras=[camera])
-    except ValidationError as error:
-        raise UsageError(explain(error)) from None

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
@@ -24,6 +24,7 @@ from roadsight.api.server.notices import notices
 from roadsight.api.server.uploads import pixels_from
 from roadsight.detection.subject import Candidate
 from roadsight.passages import Recording
+from roadsight.records import VEHICLE_CLASSES
 from roadsight.reid.places import Places
 from roadsight.store import Match, paging
 
@@ -43,7 +44,8 @@ _SHOWN = TypeAdapter(Annotated[list[str], Field(max_length=MOST_RANKED)])
 class Found:
     matches: list[Match] = field(default_factory=list)
     next_cursor: str | None = None
-    vehicles: Sequence[Candidate] = ()
+    vehicles: Sequence[dict[str, Any]] = ()
+    """In the picture: the box and class of each."""
     warnings: Sequence[str] = ()
 
 
@@ -106,9 +108,13 @@ def _ranked(backend: Backend, asked: Search, cameras: list[str]) -> Found:
     fresh = [each for each in result.matches if _mark(each.passage.id) not in left_out]
     shown += [_mark(each.passage.id) for each in fresh[:limit]]
     more = len(fresh) > limit and len(shown) < MOST_RANKED
-    return Found(
-        fresh[:limit], cursor_of(_SHOWN, shown if more else None), result.vehicles
-    )
+    vehicles = [_vehicle(each) for each in result.vehicles]
+    return Found(fresh[:limit], cursor_of(_SHOWN, shown if more else None), vehicles)
+
+
+def _vehicle(found: Candidate) -> dict[str, Any]:
+    name = None if found.class_id is None else VEHICLE_CLASSES[found.class_id]
+    return {"xyxy": found.xyxy, "vehicle_class": name}
 
 
 def _mark(passage_id: str) -> str:
@@ -148,6 +154,8 @@ def _within(
         middle = ""  # No camera's name.
         places.degrees[middle] = near[0], near[1]
         cameras = [
-            name for name in cameras if (places.distance_m(middle, name) or 0) <= near[2]
+            name
+            for name in cameras
+            if (places.distance_m(middle, name) or 0) <= near[2]
         ]
     return cameras

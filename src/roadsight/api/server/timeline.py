@@ -44,7 +44,9 @@ def write_timeline(
         write_csv(path, Table("timeline", _COLUMNS, rows))
         return
     for row, passage in zip(rows, ordered, strict=True):
-        jpegs = (backend.picture(shot.image) for shot in passage.bestshots if shot.image)
+        jpegs = (
+            backend.picture(shot.image) for shot in passage.bestshots if shot.image
+        )
         row["pictures"] = [base64.b64encode(each).decode() for each in jpegs if each]
         row["outputs"] = outputs_in_words(passage.attributes, passage.axles)
     template = (files(__package__) / "timeline.html").read_text(encoding="utf-8")
@@ -56,7 +58,12 @@ def write_timeline(
 
 def _order(passage: Passage) -> tuple[bool, float, str, float]:
     time = passage.time_at(passage.first_seen_s)
-    return not time, time.timestamp() if time else 0, passage.camera, passage.first_seen_s
+    return (
+        not time,
+        time.timestamp() if time else 0,
+        passage.camera,
+        passage.first_seen_s,
+    )
 
 
 def _rows(

@@ -14,7 +14,7 @@ _EVERY_S = 5.0
 
 
 class Upkeep:
-    """A large store's report takes minutes, so changes made meanwhile share the next."""
+    """A large store's report takes minutes, so changes meanwhile share the next."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -30,7 +30,9 @@ def check_picture(content: bytes, limits: ServerSettings) -> None:
     except Image.DecompressionBombError:
         raise too_many from None
     except Image.UnidentifiedImageError:
-        raise InputError("the file is no JPEG, PNG, WebP, BMP or TIFF picture") from None
+        raise InputError(
+            "the file is no picture; send JPEG, PNG, WebP, BMP or TIFF"
+        ) from None
     except (OSError, ValueError):
         raise InputError(_DAMAGED) from None
     if width * height > limits.max_megapixels * 1e6:

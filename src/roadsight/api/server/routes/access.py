@@ -116,7 +116,9 @@ def list_keys(backend: TheBackend) -> dict[str, Any]:
 
 
 @admin.post("/keys", status_code=201, response_model=replies.NewKey)
-def create_key(backend: TheBackend, caller: TheCaller, asked: WantedKey) -> dict[str, Any]:
+def create_key(
+    backend: TheBackend, caller: TheCaller, asked: WantedKey
+) -> dict[str, Any]:
     """The reply holds the key, this once."""
     with backend.store.database.transaction(write=True) as sql:
         key, secret = make_key(sql, caller.actor, asked.name, asked.role, asked.expires)
@@ -124,7 +126,7 @@ def create_key(backend: TheBackend, caller: TheCaller, asked: WantedKey) -> dict
 
 
 @admin.delete("/keys/{id}", status_code=204)
-def revoke(backend: TheBackend, caller: TheCaller, id: Text) -> None:
+def delete_key(backend: TheBackend, caller: TheCaller, id: Text) -> None:
     """It stops working at once. The last admin's is refused."""
     with backend.store.database.transaction(write=True) as sql:
         if not (found := [each for each in key_rows.read(sql) if each.id == id]):

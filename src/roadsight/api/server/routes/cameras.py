@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from roadsight.api.counting import summary_of
 from roadsight.api.server import replies
 from roadsight.api.server.asking import Text
 from roadsight.api.server.backend import Backend
-from roadsight.api.server.feeds import Feed, check_remote
+from roadsight.api.server.feeds import Feed, check_source
 from roadsight.api.server.guard import Caller
 from roadsight.api.server.refusals import RefusedError, not_found
 from roadsight.api.server.routing import TheBackend, TheCaller, router
@@ -17,7 +17,7 @@ from roadsight.errors import UsageError
 from roadsight.files import explain
 from roadsight.passages import Passage, Recording, by_camera
 from roadsight.pipeline.recount import as_stored, recount
-from roadsight.pipeline.site import Camera
+from roadsight.pipeline.site import Camera, Site
 from roadsight.report.summary import MOST_PATHS, outline
 from roadsight.store import Filters, paging
 from roadsight.traffic.drawing import Drawing
@@ -33,6 +33,18 @@ counts, viewer, admin = routers = (
 MOST_GATES = 100
 _MOST_GAPS = 50
 _PATHS_FOR_A_PROPOSAL = 3000
+
+
+class NewCamera(Camera):
+    """One of site.yaml's `cameras`."""
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI builds its bodies at once.
+
+
+class NewDrawing(Drawing):
+    """As in site.yaml. What is not given is taken off."""
+
+    model_config = NewCamera.model_config
 
 
 class Path(replies.Reply):
@@ -60,16 +72,18 @@ def list_cameras(backend: TheBackend, caller: TheCaller) -> dict[str, Any]:
 
 
 @admin.post("/cameras", status_code=201, response_model=replies.Camera)
-def add_camera(backend: TheBackend, caller: TheCaller, camera: Camera) -> dict[str, Any]:
+def add_camera(
+    backend: TheBackend, caller: TheCaller, asked: NewCamera
+) -> dict[str, Any]:
     """Starts reading a stream, given as in site.yaml. Its source is an address, never a
     file. With the id of a stored camera, it keeps the drawing, time zone, `ignore` and
     `keep` that are not given."""
-    check_remote(camera)
-    _check_size(camera)
+    check_source(asked.source)
+    _check_size(asked)
     try:
-        camera = as_stored(camera, backend.store)
+        [camera] = Site(cameras=[as_stored(asked, backend.store)]).cameras
     except ValidationError as error:
-        raise UsageError(f"with the camera's stored drawing: {explain(error)}") from None
+        raise UsageError(explain(error)) from None
     backend.feeds.put(camera)
     details = {"camera": camera.id, "source": redacted(camera.source)}
     backend.guard.record(caller, "add camera", details)
@@ -90,7 +104,7 @@ def get_paths(backend: TheBackend, caller: TheCaller, id: Text) -> dict[str, Any
 
 @admin.put("/cameras/{id:path}/drawing", response_model=replies.Camera)
 def redraw_camera(
-    backend: TheBackend, caller: TheCaller, id: Text, drawing: Drawing
+    backend: TheBackend, caller: TheCaller, id: Text, drawing: NewDrawing
 ) -> dict[str, Any]:
     """Replaces its lines, zones, movements, ground points and location, and counts all
     its stored vehicles again by them."""
@@ -105,14 +119,16 @@ def redraw_camera(
 
 
 @admin.post("/cameras/{id:path}/proposal", response_model=Drawing)
-def propose_movements(backend: TheBackend, id: Text, drawing: Drawing) -> Drawing:
+def propose_movements(backend: TheBackend, id: Text, drawing: NewDrawing) -> Drawing:
     """This drawing, with the movements that the latest vehicles made between its lines
     and zones; with fewer than two of those, it finds zones too. Nothing is saved."""
     _check_size(drawing)
     _known(backend, id)
     with backend.files.taken():
         latest = _latest_moving(backend, id, _PATHS_FOR_A_PROPOSAL)
-        return proposed(drawing, [each.path for each in latest])[0] if latest else drawing
+        return (
+            proposed(drawing, [each.path for each in latest])[0] if latest else drawing
+        )
 
 
 @admin.delete("/cameras/{id:path}", status_code=204)

@@ -78,7 +78,9 @@ def list_corrections(
     """In the order in which they were made."""
     log = Corrections(backend.store).log()
     cameras = asked.camera
-    return {"corrections": [row for row in log if not cameras or row["camera"] in cameras]}
+    return {
+        "corrections": [row for row in log if not cameras or row["camera"] in cameras]
+    }
 
 
 @admin.post("/corrections", status_code=201, response_model=replies.Correction)

@@ -204,7 +204,11 @@ def get_bin(
 
 
 def studies_for(
-    backend: Backend, caller: Caller, asked: Binned, kinds: Collection[str], speeds: bool
+    backend: Backend,
+    caller: Caller,
+    asked: Binned,
+    kinds: Collection[str],
+    speeds: bool,
 ) -> list[Study]:
     check_bin(caller, asked.bin)
     return studies(

@@ -67,18 +67,24 @@ class _Follower:
             before = self.cursor
             changes = self.backend.store.changes(before, self.asked.limit)
             shown = [
-                each for each in changes.passages if not cameras or each.camera in cameras
+                each
+                for each in changes.passages
+                if not cameras or each.camera in cameras
             ]
             if shown:
                 details = {"cursor": before, "camera": cameras}
-                guard.record(self.caller, "events", details, [each.id for each in shown])
+                guard.record(
+                    self.caller, "events", details, [each.id for each in shown]
+                )
             self.cursor = changes.cursor
             if shown or changes.removed or self.cursor == before:
                 break
         return [
             {"type": "passage", "id": each.id, "passage": each.as_json()}
             for each in shown
-        ] + [{"type": "removed", "id": each, "passage": None} for each in changes.removed]
+        ] + [
+            {"type": "removed", "id": each, "passage": None} for each in changes.removed
+        ]
 
     async def next(self, wait_s: float) -> list[dict[str, Any]]:
         until = time.monotonic() + wait_s
@@ -126,5 +132,7 @@ async def follow_events(
     follower = _Follower(backend, caller, asked, next(given, -1))
     await run_in_threadpool(follower.begin)
     if _STREAM in accept:
-        return EventSourceResponse(follower.stream(), headers={"X-Accel-Buffering": "no"})
+        return EventSourceResponse(
+            follower.stream(), headers={"X-Accel-Buffering": "no"}
+        )
     return {"events": await follower.next(asked.wait_s), "cursor": follower.cursor}

@@ -14,6 +14,7 @@ from pydantic import Field
 
 from roadsight.api.arguments import known_names
 from roadsight.api.checking import clip
+from roadsight.api.counting import seconds_of
 from roadsight.api.exporting import Format, export
 from roadsight.api.server.asking import Asked, PassageIds, Reason, Text, Texts
 from roadsight.api.server.backend import Backend
@@ -21,7 +22,6 @@ from roadsight.api.server.refusals import RefusedError, not_found
 from roadsight.api.server.routes.counts import Binned, OneBin, check_bin
 from roadsight.api.server.routing import TheBackend, TheCaller, router
 from roadsight.api.server.timeline import write_timeline
-from roadsight.api.counting import seconds_of
 from roadsight.errors import UsageError
 from roadsight.report.sheets import TABLES
 
@@ -46,7 +46,7 @@ class Exported(Binned):
     table: Texts = Field(
         [],
         description=f"Of {', '.join(TABLES)}. By default counts; a workbook takes "
-        f"several, by default {', '.join(AGGREGATES)}. All others need the role viewer.",
+        f"several, by default {', '.join(AGGREGATES)}. The others need a viewer.",
     )
     reason: Reason = None
 
@@ -138,7 +138,9 @@ def export_evidence(backend: TheBackend, caller: TheCaller, id: Text) -> Respons
 
 
 @viewer.post("/timeline", **_file("html", "csv"))
-def export_timeline(backend: TheBackend, caller: TheCaller, asked: Timeline) -> Response:
+def export_timeline(
+    backend: TheBackend, caller: TheCaller, asked: Timeline
+) -> Response:
     """Passages that were confirmed to be one vehicle, in order of time: as a page that
     holds its pictures and prints, or as a table."""
     passages = [backend.passage(each) for each in dict.fromkeys(asked.passage)]

@@ -1,7 +1,6 @@
 """Passages: lists, one with all its evidence, its pictures, holds and erasure."""
 
 from dataclasses import asdict
-from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -14,7 +13,6 @@ from roadsight.api.server.finding import find
 from roadsight.api.server.refusals import not_found
 from roadsight.api.server.routes.journeys import pictured
 from roadsight.api.server.routing import TheBackend, TheCaller, router
-from roadsight.errors import StoreError, StoreUnavailableError
 from roadsight.passages import Bestshot
 from roadsight.pipeline.tracing import journeys_through
 from roadsight.reid.routes import DEFAULT_MIN_PROBABILITY

@@ -15,7 +15,6 @@ from roadsight.api.server.refusals import RefusedError
 from roadsight.api.server.routing import TheBackend, TheCaller, router
 from roadsight.errors import UsageError
 from roadsight.files import explain
-from roadsight.records import VEHICLE_CLASSES
 
 [viewer] = routers = (router("viewer", "Search", pictures=True),)
 
@@ -84,15 +83,7 @@ def search(
     found = find(backend, caller, asked)
     return {
         "matches": [each.as_json() for each in found.matches],
-        "vehicles": [
-            {
-                "xyxy": each.xyxy,
-                "vehicle_class": (
-                    None if each.class_id is None else VEHICLE_CLASSES[each.class_id]
-                ),
-            }
-            for each in found.vehicles
-        ],
+        "vehicles": found.vehicles,
         "next_cursor": found.next_cursor,
         "warnings": found.warnings,
     }

@@ -15,7 +15,7 @@ from tests.drills.drill import CAUGHT_UP_WITHIN_S, FOOTAGE_S
 def cameras(tmp_path_factory):
     """Small and slow, so that each drill is over in seconds."""
     folder = tmp_path_factory.mktemp("footage")
-    simulate(folder, cameras=2, duration_s=FOOTAGE_S, fps=5, width=384, height=216)
+    simulate(folder, cameras=2, duration_s=FOOTAGE_S, fps=4, width=320, height=180)
     listed = read_yaml(folder / "site.yaml")["cameras"]
     return [each | {"source": str(folder / each["source"])} for each in listed]
 

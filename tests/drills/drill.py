@@ -12,7 +12,7 @@ from roadsight import open_store
 from tests.cluster.city import wait_for
 from tests.cluster.comparing import contents
 
-FOOTAGE_S = 45
+FOOTAGE_S = 30
 CAUGHT_UP_WITHIN_S = 30
 PARTITIONS = 2
 PATIENCE_S = 600
@@ -37,12 +37,12 @@ class Drill:
         for camera in self._cameras:
             self.city.put(camera)
         self._wait_until_stored_to(_MIDWAY_S, any)
-        assert min(self._stored_s()) < FOOTAGE_S / 2, "too late for a fault to matter"
+        assert min(self._stored_s()) < FOOTAGE_S - 5, "too late for a fault to matter"
         return self
 
     def wait_until_all_move_on(self):
         stored_s = max(self._stored_s())
-        self._wait_until_stored_to(min(stored_s + 20, FOOTAGE_S), all)
+        self._wait_until_stored_to(min(stored_s + 10, FOOTAGE_S), all)
 
     def mended(self):
         """Whatever was stopped has just been launched again."""

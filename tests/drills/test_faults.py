@@ -2,18 +2,19 @@
 must then equal that of an undisturbed run: coverage, passages, paths and pictures."""
 
 import signal
+import sys
 from contextlib import contextmanager
 
 import pytest
 import redis
 from roadsight_services.common.settings import SERVICE_NAMES, ServiceSettings
 
-from deploy.local.replicas import COMMAND
 from deploy.local.s3 import S3
 from deploy.local.servers import broker
 from tests.cluster.city import PASSWORD, City, metric, wait_for
 from tests.drills.drill import PARTITIONS, PATIENCE_S, Drill, paused
 
+PACED = sys.executable, "-m", "tests.drills.paced"
 STAGES = "detection", "tracking", "attributes", "axles", "reid"
 
 
@@ -21,14 +22,16 @@ STAGES = "detection", "tracking", "attributes", "axles", "reid"
 def cluster_on(tmp_path_factory, valkey, postgres, triton):
     @contextmanager
     def started(kafka):
+        folder = tmp_path_factory.mktemp("city")
+        (folder / "site.yaml").write_text("models: {input_width: 320}")
         settings = {
+            "config": folder / "site.yaml",
             "triton": triton.address,
             "kafka_partitions": PARTITIONS,
             "lease_s": ServiceSettings.model_fields["lease_s"].default,
         }
         servers = kafka.address, valkey.url, postgres.new_database()
-        folder = tmp_path_factory.mktemp("city")
-        with City(folder, *servers, COMMAND, **settings) as city:
+        with City(folder, *servers, PACED, **settings) as city:
             yield city.start()
 
     return started

@@ -34,7 +34,7 @@ class Batches:
         odds = np.concatenate(
             [np.full(len(each), share / len(each)) for share, each in sets]
         )
-        aspects = np.log([_aspect(each.vehicle) for each in self._examples])
+        aspects = np.log([each.aspect for each in self._examples])
         shapes = np.log([width / height for width, height in SIZES])
         aspects = aspects.clip(shapes.min(), shapes.max())
         suits = np.exp(-0.5 * ((aspects - shapes[:, None]) / 0.2) ** 2)
@@ -42,7 +42,7 @@ class Batches:
         self._cars = [
             each
             for each in self._examples
-            if (each.kinds == OWN).sum() == 2 and _aspect(each.vehicle) > 1.7
+            if (each.kinds == OWN).sum() == 2 and each.aspect > 1.7
         ] or self._examples
         self._size, self._seed = size, seed
 
@@ -183,7 +183,3 @@ def _moved(xyxy: Array, matrix: Array) -> Array:
 
 def _share_inside(xyxy: Array, size: Sequence[int]) -> Array:
     return boxes.covered_share(xyxy, np.array([[0, 0, *size]]))[:, 0]
-
-
-def _aspect(xyxy: Array) -> float:
-    return float((xyxy[2] - xyxy[0]) / (xyxy[3] - xyxy[1]))

@@ -30,6 +30,12 @@ class Example:
     complete: bool = True
     """Every wheel of the near side is listed, hidden or not."""
 
+    @property
+    def aspect(self) -> float:
+        """The vehicle's length over its height."""
+        left, top, right, bottom = self.vehicle
+        return float((right - left) / (bottom - top))
+
 
 def example_from(
     picture: Array,

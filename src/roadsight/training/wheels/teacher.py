@@ -30,6 +30,8 @@ _TIGHTER = 0.92
 """Its boxes leave a margin round the tyre."""
 _EASY = AxleSettings(min_confidence=0.6)
 _MARGIN = 0.05
+_HARD_ASPECT = 1.97
+"""OWL-ViT's time goes to the vehicles that are most side-on."""
 _MIN_WHEELBASE = 0.3
 """As a share of the vehicle's length."""
 
@@ -42,7 +44,11 @@ class Teacher:
     def labelled(self, examples: Sequence[Example], two_axles: bool) -> list[Example]:
         """Those of `examples` in which it finds a believable row of wheels."""
         easy = [self._easy(example, two_axles) for example in examples]
-        hard = [each for each, done in zip(examples, easy, strict=True) if not done]
+        hard = [
+            each
+            for each, done in zip(examples, easy, strict=True)
+            if not done and each.aspect >= _HARD_ASPECT
+        ]
         return [each for each in easy if each] + self._hard(hard, two_axles)
 
     def _easy(self, example: Example, two_axles: bool) -> Example | None:

@@ -7,16 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roadsight import InputError, UsageError
+from roadsight.keypoints.hdf5 import write_hdf5
 from roadsight.keypoints.labels import read_poses
 from roadsight.keypoints.poses import individual_of
-from roadsight.keypoints.scales import read_scales
+from roadsight.keypoints.scales import read_scales, scales_for
 from roadsight.keypoints.splits import (
     Split,
     make_splits,
     read_split,
     split_files,
+    splits_for,
     write_splits,
 )
+from tests.dots import write_project
 
 
 def individuals(names):
@@ -58,6 +61,17 @@ def test_named_individuals_are_unseen_in_every_split_and_files_keep_it(tmp_path)
 def test_a_split_that_leaks_is_refused(split, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_split(*write_splits(tmp_path, [split]))
+
+
+def test_a_download_of_horse_10_gives_its_own_splits_and_scales(tmp_path):
+    labels = read_poses(write_project(tmp_path))
+    official = make_splits(labels.names, seed=7)
+    write_splits(tmp_path, official)
+    write_splits(tmp_path / "study/splits", make_splits(labels.names))
+    assert splits_for(labels, tmp_path) == official != make_splits(labels.names)
+    lengths = np.arange(12.0)[:, None]
+    write_hdf5(tmp_path / "Horsescale.h5", labels.names, [("0",)], ["scale"], lengths)
+    assert scales_for(labels, tmp_path).pixels == {"a": 1.5, "b": 5.5, "c": 9.5}
 
 
 @pytest.mark.skipif("ROADSIGHT_DATA" not in os.environ, reason="needs ROADSIGHT_DATA")

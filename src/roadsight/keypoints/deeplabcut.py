@@ -73,8 +73,9 @@ def _read_csv(path: Path) -> hdf5.Sheet:
 
     def filled(level: str) -> list[str]:
         """A spreadsheet's merged cells hold their word in the first alone."""
-        cells = header.get(level, []) + [""] * width
-        return list(accumulate(cells, lambda before, cell: cell or before))
+        cells: list[str] = header.get(level, []) + [""] * width
+        words = accumulate(cells, lambda before, cell: cell or before)
+        return list(words)
 
     animals, parts = filled("individuals"), filled("bodyparts")
     decimal_comma = not any("." in cell for _, row in lines for cell in row[kept[0] :])

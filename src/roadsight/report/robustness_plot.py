@@ -17,8 +17,9 @@ def plot_robustness(
     figure = Figure((8, 1.8 + 0.3 * len(kept)), layout="constrained")
     axes = figure.subplots()
     places = range(len(kept))
-    ends = ([pick(each.values()) for each in kept.values()] for pick in (min, max))
-    axes.hlines(places, *ends, color="0.75", zorder=1)
+    least = [min(each.values()) for each in kept.values()]
+    most = [max(each.values()) for each in kept.values()]
+    axes.hlines(places, least, most, color="0.75", zorder=1)
     for severity in next(iter(kept.values())):
         shares = [each[severity] for each in kept.values()]
         colour = colormaps["viridis"](1.1 - 0.22 * severity)

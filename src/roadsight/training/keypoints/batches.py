@@ -43,7 +43,7 @@ class Batches:
         sides = np.array(picture.shape[1::-1])
         zoom = np.exp(random.uniform(*np.log(ZOOM)))
         angle = random.normal(0, TURN_DEGREES)
-        matrix = cv2.getRotationMatrix2D(tuple(sides / 2), angle, zoom)
+        matrix: Array = cv2.getRotationMatrix2D(tuple(sides / 2), angle, zoom)
         matrix[:, 2] += random.uniform(-SHIFT, SHIFT, 2) * self._size
         # OpenCV and the labels count from pixels' centres, and the net from corners.
         points = (self._labels.xy[row] + 0.5) * scale - 0.5

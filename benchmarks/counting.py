@@ -15,6 +15,9 @@ import numpy as np
 
 import roadsight
 from benchmarks.timing import command, timed
+from roadsight.api.redrawing import apply_site
+from roadsight.report.folder import write_overview
+from roadsight.store import event_rows
 from tests.junction import DRAWN, MOVEMENTS, drive, fill, site
 from tests.passages import START, put
 
@@ -25,8 +28,10 @@ def make_day(folder):
     random = np.random.default_rng(0)
     ways = random.choice(MOVEMENTS, A_DAY)
     times_s = np.sort(random.uniform(0, 86_380, A_DAY))
+    driven = {way["name"]: drive(way["from"], way["to"]) for way in MOVEMENTS}
     paths = [
-        drive(way["from"], way["to"], at) for way, at in zip(ways, times_s, strict=True)
+        np.add(driven[way["name"]], (time_s, 0, 0, 0, 0, 0))
+        for way, time_s in zip(ways, times_s, strict=True)
     ]
     shares = [0.8, 0.1, 0.08, 0.02]
     classes = random.choice(["car", "van", "truck", "bus"], A_DAY, p=shares)
@@ -34,18 +39,19 @@ def make_day(folder):
 
 
 def make_month(folder, day):
+    """The day's counts on each of 30. Counting reads no passage, so none is stored."""
     with (
         roadsight.open_store(day) as first,
         roadsight.open_store(folder, create=True) as store,
     ):
         [recording] = first.recordings()
-        passages = [
-            replace(each, path=each.path[:2], descriptor=None)
-            for each in first.passages()
-        ]
+        with first.database.transaction() as sql:
+            events = event_rows.unowned(sql, 1, [])
         for index in range(DAYS):
             start = START + timedelta(days=index)
-            put(store, replace(recording, id=f"day{index}", start=start), passages)
+            put(store, replace(recording, id=f"day{index}", start=start), [])
+            with store.database.transaction(write=True) as sql:
+                event_rows.adopt(sql, index + 1, events)
 
 
 def main():
@@ -58,7 +64,11 @@ def main():
         if not (kept / "day").exists():
             make_day(kept / "day")
         shutil.copytree(kept / "day", day)
-        timed("recount a day", lambda: roadsight.counts(day, config=site(**DRAWN)))
+        with roadsight.open_store(day) as store:
+            timed("recount a day", partial(apply_site, store, site(**DRAWN)))
+            timed(
+                "  then its report and passages.jsonl", partial(write_overview, store)
+            )
         for out in ("study.xlsx", "tables") if options.export else ():
             export = command("export", "--store", day, "--out", day / out)
             timed(f"export a day to {out}", export)

@@ -3,10 +3,11 @@
 python benchmarks/journeys.py FOLDER            passages cut at the true boxes
 python benchmarks/journeys.py FOLDER --video    filmed, and then through `analyze`
 
-The footage is kept in FOLDER for the next run.
+The crops or footage are kept in FOLDER for the next run.
 """
 
 import argparse
+import pickle
 import shutil
 import time
 from collections import Counter
@@ -45,7 +46,9 @@ def with_fleets(scenes):
     return [
         replace(
             each,
-            trips=[replace(one, vehicle=vehicles[one.vehicle.id]) for one in each.trips],
+            trips=[
+                replace(one, vehicle=vehicles[one.vehicle.id]) for one in each.trips
+            ],
         )
         for each in scenes
     ]
@@ -58,23 +61,29 @@ def passage_along(path, camera, vehicle):
     return Passage(*given, True, {}, Measures(), (), path)
 
 
-def store_true_boxes(out, scenes, site, duration_s):
+def kept(file, make):
+    if not file.exists():
+        file.write_bytes(pickle.dumps(make()))
+    return pickle.loads(file.read_bytes())
+
+
+def store_true_boxes(out, seen, site):
     looker = Looker(ModelSettings())
     with roadsight.open_store(out, create=True) as store:
-        for scene, camera in zip(scenes, site.cameras, strict=True):
+        for camera in site.cameras:
             passages = []
-            for each in glimpses(scene, duration_s):
+            for each in seen[camera.id]:
                 descriptor, attributes = looker([*map(decode_jpeg, each.jpegs)])
                 passages.append(
                     replace(
-                        passage_along(each.path, scene.id, each.vehicle),
+                        passage_along(each.path, camera.id, each.vehicle),
                         attributes=attributes,
                         descriptor=descriptor,
                         descriptor_model=looker.model,
                     )
                 )
             drawing = camera.drawn()
-            recording = Recording(scene.id, scene.id, START, (), {}, "UTC", drawing)
+            recording = Recording(camera.id, camera.id, START, (), {}, "UTC", drawing)
             writer = store.begin(recording, [])
             writer.save(recording, passages, None)
             writer.commit()
@@ -87,7 +96,9 @@ def true_vehicle(passage, paths):
     for vehicle, path in paths:
         during = (times_s >= path[0, 0]) & (times_s <= path[-1, 0])
         if during.any():
-            true = [np.interp(times_s[during], path[:, 0], each) for each in path.T[1:5]]
+            true = [
+                np.interp(times_s[during], path[:, 0], each) for each in path.T[1:5]
+            ]
             same = boxes.iou(own[during], np.transpose(true)).diagonal() > 0.4
             votes[vehicle.id] += np.sqrt(boxes.areas(own[during][same])).sum()
     return next((number for number, _ in (+votes).most_common(1)), None)
@@ -119,16 +130,22 @@ scenes = with_fleets(
     simulation.make_scenes(seed=options.seed, cameras=8, duration_s=duration_s)
 )
 filmed_s = duration_s if options.video else 0.1
-footage, out = options.folder / f"{options.seed}-{filmed_s:g}s", options.folder / "store"
+footage = options.folder / f"{options.seed}-{duration_s:g}-{filmed_s:g}"
+out = footage / "store"
 if not (footage / "site.yaml").exists():
     simulation.film(footage, scenes, duration_s=filmed_s, fps=FPS)
 shutil.rmtree(out, ignore_errors=True)
 if options.video:
     roadsight.analyze(config=footage / "site.yaml", out=out)
+    paths = {scene.id: followed(scene, duration_s) for scene in scenes}
 else:
-    store_true_boxes(out, scenes, read_site(footage / "site.yaml"), duration_s)
+    seen = kept(
+        footage / "glimpses.pickle",
+        lambda: {scene.id: glimpses(scene, duration_s) for scene in scenes},
+    )
+    store_true_boxes(out, seen, read_site(footage / "site.yaml"))
+    paths = {name: [(one.vehicle, one.path) for one in seen[name]] for name in seen}
 
-paths = {scene.id: followed(scene, duration_s) for scene in scenes}
 truth = [
     TrueStop(course(passage_along(path, camera, vehicle))[1], camera, vehicle.id)
     for camera, found in paths.items()
@@ -145,7 +162,9 @@ with roadsight.open_store(out) as store:
     Linker(store).update(everything=True)
     print(f"{len(passages)} passages linked in {time.process_time() - began_s:.1f} s")
     for least in (0.5, 0.7, 0.9):
-        scores = score_links(journeys(out, min_probability=least).links, truth, vehicles)
+        scores = score_links(
+            journeys(out, min_probability=least).links, truth, vehicles
+        )
         errors = sorted(round(100 * each) for each in scores.median_errors.values())
         print(
             f"From {least}: {scores.precision:.1%} precise at {scores.recall:.1%} "

@@ -40,13 +40,20 @@ for step in (1, 2):
         store.begin(recording, []).save(recording, passages[::step], None)
         found = np.array(
             [
-                (each.match_probability, gallery.identities[int(each.passage.id)] == name)
-                for name, path in zip(queries.identities, queries.located(None), strict=True)
+                (
+                    each.match_probability,
+                    gallery.identities[int(each.passage.id)] == name,
+                )
+                for name, path in zip(
+                    queries.identities, queries.located(None), strict=True
+                )
                 for each in search_in(store, Query(image=path), models).matches
             ]
         )
     true = sum(gallery.identities[::step].count(each) for each in queries.identities)
-    print(f"{len(queries)} queries, {len(passages[::step])} passages, {true} true matches")
+    print(
+        f"{len(queries)} queries, {len(passages[::step])} passages, {true} true matches"
+    )
     for least, most in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
         band = found[(found[:, 0] >= least) & (found[:, 0] < most)]
         said, right = band.mean(axis=0)

@@ -1,14 +1,15 @@
 """Group against plain training, and a Market-1501 model, on rugby and netball players.
 
-    python benchmarks/players.py PLAYERS MARKET OUT
+    python benchmarks/players.py PLAYERS MARKET OUT [--small]
 
 PLAYERS is REID/datasets of shahrokh1106/ZSL-Player-Re-Identification, and MARKET holds
 bounding_box_train. A picture's name is CLIP_TRACK_FRAME: a track is an identity, and a
 clip is a group.
 """
 
-import sys
+import argparse
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,19 +18,24 @@ from scipy.cluster.hierarchy import DisjointSet
 from roadsight.api.embedding import embed
 from roadsight.api.ranking import Ranking
 from roadsight.files import encode_jpeg, read_picture
+from roadsight.reid.experiment import MODEL_FILE
 from roadsight.training.reid.starting import train_descriptor
 
 SPORTS = ("rugby", "netball")
 SPLITS = {"rugby": "netball", "netball": "rugby", "most_clips": "other_clips"}
 """What is trained on, and what is then tested on."""
 SEEDS = (0, 1, 2)
-FLAGS = {
-    "batch_p": 18,
-    "net_input_height": 192,
-    "net_input_width": 96,
-    "flip_augment": True,
-    "crop_augment": True,
-}
+
+
+class Size(NamedTuple):
+    width: int
+    batch_p: int
+    steps: int
+    market_steps: int
+    splits: int
+
+
+FULL, SMALL = Size(96, 18, 400, 5000, 3), Size(64, 8, 120, 480, 1)
 
 
 def write_list(path, rows):
@@ -98,34 +104,55 @@ def scores(root, out, tested):
     return found
 
 
-def train_players(out, trained, grouping, seed):
-    root = out / f"{trained}-{'group' if grouping else 'plain'}-{seed}"
-    flags = FLAGS | {"grouping": grouping, "seed": seed, "train_iterations": 400}
-    train_descriptor(root, train_set=out / f"{trained}.csv", **flags)
+def trained(root, listed, **flags):
+    """A run that was stopped goes on, and one that ended is kept."""
+    if not (root / MODEL_FILE).exists():
+        augment = {"flip_augment": True, "crop_augment": True}
+        train_descriptor(root, root.exists(), train_set=listed, **augment, **flags)
     return root
-
-
-def train_market(market, out, iterations=5000):
-    files = sorted((market / "bounding_box_train").absolute().glob("*.jpg"))
-    write_list(out / "market.csv", [(file.name[:4], file) for file in files])
-    flags = FLAGS | {"train_iterations": iterations}
-    train_descriptor(out / "market", train_set=out / "market.csv", **flags)
-    return out / "market"
 
 
 def report(label, runs):
     for test in runs[0]:
         figures = 100 * np.array([run[test] for run in runs])
-        print(label, test, "mAP, rank-1:", figures.mean(0).round(1), flush=True)
+        print(
+            f"{label}, {test}: mAP, rank-1 {figures.mean(0).round(1)};",
+            f"mAP of each run {figures[:, 0].round(1)}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    players, market, out = map(Path, sys.argv[1:])
-    prepare(players, out)
-    market_root = train_market(market, out)
-    for trained, tested in SPLITS.items():
-        report(f"{tested}: Market-1501", [scores(market_root, out, tested)])
-        for grouping in (False, True):
-            roots = [train_players(out, trained, grouping, seed) for seed in SEEDS]
-            runs = [scores(root, out, tested) for root in roots]
-            report(f"{tested}: {'group' if grouping else 'plain'}", runs)
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("players", "market", "out"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--small", action="store_true", help="Minutes on one core.")
+    options = parser.parse_args()
+    out, size = options.out, SMALL if options.small else FULL
+    flags = {
+        "batch_p": size.batch_p,
+        "net_input_height": 2 * size.width,
+        "net_input_width": size.width,
+    }
+    prepare(options.players, out)
+    files = sorted((options.market / "bounding_box_train").absolute().glob("*.jpg"))
+    write_list(out / "market.csv", [(file.name[:4], file) for file in files])
+    for source, tested in list(SPLITS.items())[: size.splits]:
+        for label, grouping in (("plain", False), ("group", True)):
+            roots = [
+                trained(
+                    out / f"{source}-{label}-{seed}",
+                    out / f"{source}.csv",
+                    grouping=grouping,
+                    seed=seed,
+                    train_iterations=size.steps,
+                    **flags,
+                )
+                for seed in SEEDS
+            ]
+            report(f"{tested}: {label}", [scores(root, out, tested) for root in roots])
+        steps = size.market_steps
+        root = trained(
+            out / "market", out / "market.csv", train_iterations=steps, **flags
+        )
+        report(f"{tested}: Market-1501", [scores(root, out, tested)])

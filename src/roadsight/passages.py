@@ -129,7 +129,13 @@ class Axles:
     """How many of `count` are lifted off the road."""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"fhwa_classes": list(self.fhwa_classes)}
+        return {
+            "count": self.count,
+            "confidence": self.confidence,
+            "reason": self.reason,
+            "fhwa_classes": list(self.fhwa_classes),
+            "raised": self.raised,
+        }
 
 
 @dataclass(frozen=True, slots=True)

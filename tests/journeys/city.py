@@ -37,11 +37,17 @@ def sighting(of, vehicle, time_s, like=None, **changes):
     """Its id names its vehicle, which looks as the vehicle `like` does."""
     view = sum(of.camera.encode())
     descriptor = look(vehicle if like is None else like, view + 1000 * vehicle)
-    given = {"id": f"{vehicle:04}{of.camera}", "descriptor": descriptor, "bestshots": ()}
+    given = {
+        "id": f"{vehicle:04}{of.camera}",
+        "descriptor": descriptor,
+        "bestshots": (),
+    }
     return passage(of, vehicle, time_s, **given | changes)
 
 
-def traffic(cameras, vehicles=60, spread_s=4, every_s=5, like=lambda _: None, first_s=0):
+def traffic(
+    cameras, vehicles=60, spread_s=4, every_s=5, like=lambda _: None, first_s=0
+):
     """By camera. Each takes about 80 s from one to the next; every fifth turns off."""
     random = np.random.default_rng(0)
     seen = {each.camera: [] for each in cameras}
@@ -71,7 +77,9 @@ def three_cameras():
 
 def pairs(store, least=0.7):
     return {
-        (link.earlier, link.later) for link in store.links() if link.probability >= least
+        (link.earlier, link.later)
+        for link in store.links()
+        if link.probability >= least
     }
 
 

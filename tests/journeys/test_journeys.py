@@ -77,7 +77,9 @@ LOOK = sighting(camera("a"), 1, 0).descriptor
     ],
 )
 def test_wrong_option_is_named(roadsight, store, options, message):
-    assert message in roadsight("journeys", "--store", store.folder, *options, status=2)[1]
+    assert (
+        message in roadsight("journeys", "--store", store.folder, *options, status=2)[1]
+    )
 
 
 def test_export_has_a_row_for_each_link(city, tmp_path):

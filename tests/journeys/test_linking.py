@@ -97,9 +97,7 @@ def test_linker_reads_only_the_minutes_that_changed(store, monkeypatch):
     )
     linker.update()
     assert read == []
-    store.resume(cameras[1]).save(
-        cameras[1], [sighting(cameras[1], 5, 108)], None
-    )
+    store.resume(cameras[1]).save(cameras[1], [sighting(cameras[1], 5, 108)], None)
     linker.update()
     assert len(read) == 1
     assert ("0005a", "0005b") in pairs(store)
@@ -114,9 +112,9 @@ def test_links_follow_drops_classes_and_undoing(store):
     assert pairs(store) == true_pairs()
     for each in "ab":
         corrections.set_class(f"0008{each}", "van")
-    assert [each.id for each in journeys(store.folder, vehicle_class="van").journeys] == [
-        "0008a"
-    ]
+    assert [
+        each.id for each in journeys(store.folder, vehicle_class="van").journeys
+    ] == ["0008a"]
 
 
 def test_links_follow_a_corrected_clock(store):
@@ -141,7 +139,9 @@ def test_links_follow_a_new_analysis(store):
     }
 
 
-def test_undated_standing_and_otherwise_described_passages_are_not_linked(store, caplog):
+def test_undated_standing_and_otherwise_described_passages_are_not_linked(
+    store, caplog
+):
     first = camera("a", 0)
     put(store, first, [sighting(first, 1, 0)])
     for each, changes in (

@@ -7,7 +7,7 @@ from roadsight import StoreError, UsageError, search
 from roadsight.passages import Axles
 from roadsight.pipeline.linking import Linker
 from roadsight.records import Attribute
-from tests.journeys.city import camera, fill, look, one_of, sighting, three_cameras
+from tests.journeys.city import camera, fill, look, sighting, three_cameras
 from tests.passages import put
 
 
@@ -78,12 +78,18 @@ def test_two_vehicles_in_one_picture_are_not_one(store, caplog):
 
 
 def test_learned_travel_times_pick_one_of_several_look_alikes(store):
-    fill(store, three_cameras(), like=lambda vehicle: 13 if vehicle in (3, 22, 41) else None)
+    fill(
+        store,
+        three_cameras(),
+        like=lambda vehicle: 13 if vehicle in (3, 22, 41) else None,
+    )
     assert chances(store, "0013a", camera="c")["0013c"] < 0.5
     Linker(store).update()
     found = chances(store, "0013a", camera="c")
     assert found.pop("0013c") > 0.9
-    assert max(found.values()) < 0.1
+    assert found["0003c"] < 0.05
+    assert found["0022c"] < 0.05
+    assert max(found.values()) < 0.2
 
 
 def test_several_passages_find_a_vehicle_better_than_one(store):
@@ -153,7 +159,7 @@ def test_search_filters_by_every_attribute(roadsight, fleet, options, found):
         ({"axles": 0}, "no number of axles"),
         ({"service": "limousine"}, "no service"),
         ({"attributes": {"owner": "Acme"}}, "no attribute of this store.*operator"),
-        ({"text": "red van", "passage": "0001a"}, "not both"),
+        ({"text": "red van", "passage": "0001a"}, "only one of"),
     ],
 )
 def test_wrong_filter_is_named(fleet, options, message):

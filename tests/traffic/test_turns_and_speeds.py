@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from roadsight.passages import Span
+from roadsight.simulation import make_scene, make_vehicle, scripted
 from roadsight.traffic.drawing import Drawing
 from roadsight.traffic.measuring import Measurer
 from roadsight.traffic.proposal import proposed
@@ -92,6 +93,21 @@ def test_speed_under_perspective_and_jitter_is_within_three_percent(speed_kmh, s
     assert measure([path], ground=ground)[0].speed_kmh == pytest.approx(
         speed_kmh, rel=0.03
     )
+
+
+@pytest.mark.parametrize("eastward", [True, False])
+@pytest.mark.parametrize("body_type", ["motorcycle", "sedan", "bus"])
+def test_speed_side_on_holds_even_for_a_vehicle_that_fills_the_view(
+    body_type, eastward
+):
+    trip = scripted.drive_past(make_vehicle(1, body_type), 0, 50, eastward=eastward)
+    scene = make_scene([trip], "kerbside")
+    seen = ((time_s, scene.box(trip, time_s)) for time_s in np.arange(0, 4, 0.2))
+    path = [(at, *np.divide(box, [1280, 720] * 2)) for at, box in seen if box]
+    [found] = measure(
+        [np.array(path)], ground=[each._asdict() for each in scene.ground]
+    )
+    assert found.speed_kmh == pytest.approx(50, rel=0.03)
 
 
 def test_speed_is_unknown_without_ground_points_or_enough_of_a_path():

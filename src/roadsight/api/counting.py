@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -51,12 +51,15 @@ def counts(
 
 @contextmanager
 def recounted(store: PathLike, config: "PathLike | Site | None") -> Iterator[Store]:
-    with open_store(store) as opened:
+    """The report is rewritten last: that takes thrice as long as the recount."""
+    with open_store(store) as opened, ExitStack() as afterwards:
         if config is not None:
             # A site's settings bring in the models' libraries, which are slow.
             from roadsight.api.redrawing import apply_site
+            from roadsight.report.folder import write_overview
 
-            apply_site(opened, config)
+            if apply_site(opened, config):
+                afterwards.callback(write_overview, opened)
         yield opened
 
 

@@ -10,7 +10,6 @@ from roadsight.api.arguments import PathLike, one_camera
 from roadsight.errors import InputError, UsageError
 from roadsight.pipeline.recount import recount
 from roadsight.pipeline.site import Site, site_from
-from roadsight.report.folder import write_overview
 from roadsight.store import Filters, Store, open_store
 from roadsight.traffic.drawing import Drawing
 from roadsight.traffic.proposal import proposed
@@ -21,9 +20,10 @@ MOST_PATHS = 20_000
 """A proposal looks at the first so many."""
 
 
-def apply_site(store: Store, config: PathLike | Site) -> None:
+def apply_site(store: Store, config: PathLike | Site) -> bool:
     """A stored camera takes the drawing of the site's camera that has its id, or its
-    source's name. A lone camera takes that of a lone one."""
+    source's name. A lone camera takes that of a lone one. Returns whether any changed.
+    """
     site, _ = site_from(config)
     stored = {recording.camera for recording in store.recordings()}
     named = {
@@ -43,8 +43,7 @@ def apply_site(store: Store, config: PathLike | Site) -> None:
         recount(store, name, named[name], site.zone_of(named[name]))
         for name in sorted(stored & named.keys())
     ]
-    if any(changed):
-        write_overview(store)
+    return any(changed)
 
 
 def propose(store: PathLike, camera: str | None = None) -> str:

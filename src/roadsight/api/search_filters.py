@@ -104,7 +104,9 @@ def _axle_counts(given: int | str | Sequence[int | str]) -> list[int]:
             found = re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2})|(\+))?", part)
             least = int(found[1]) if found else 0
             most = (
-                _MOST_AXLES if found and found[3] else int((found and found[2]) or least)
+                _MOST_AXLES
+                if found and found[3]
+                else int((found and found[2]) or least)
             )
             if not 1 <= least <= most:
                 raise UsageError(

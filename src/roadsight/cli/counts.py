@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
@@ -21,6 +22,7 @@ from roadsight.cli.terminal import (
 from roadsight.errors import UsageError
 
 if TYPE_CHECKING:
+    from roadsight.api.counting import What
     from roadsight.traffic.counts import Study
 
 Config = Annotated[
@@ -53,36 +55,40 @@ def counts(
     as_json: Json = False,
 ) -> None:
     """Count vehicles by line, direction and class, in bins of time."""
-    from roadsight.api.counting import KINDS_OF, What, recounted, rows_of, studies
+    from roadsight.api.counting import KINDS_OF, recounted, studies
 
     if movements + speeds + peaks + propose + (compare is not None) > 1:
         raise UsageError(
             "give one of --movements, --speeds, --peaks, --propose and --compare"
         )
-    what: What = (
-        "movements"
-        if movements
-        else "speeds"
-        if speeds
-        else "peaks"
-        if peaks
-        else "lines"
-    )
+    chosen: dict[What, bool] = {
+        "movements": movements,
+        "speeds": speeds,
+        "peaks": peaks,
+    }
+    what: What = next((name for name, given in chosen.items() if given), "lines")
+    if (propose or compare) and len(camera or ()) > 1:
+        raise UsageError("--propose and --compare take one camera")
+    one = camera[0] if camera else None
     with recounted(store, config) as opened:
-        if propose or compare:
-            if len(camera or ()) > 1:
-                raise UsageError("--propose and --compare take one camera")
-            one = camera[0] if camera else None
-            if compare:
-                _print_comparison(
-                    roadsight.compare(store, compare, camera=one, bin=length), as_json
-                )
-            else:
-                print(roadsight.propose(store, one), end="")
-            return
-        whole = what == "lines" and not as_json
-        kinds = ("line", "turn") if whole else KINDS_OF[what]
-        found = studies(opened, kinds, speeds, camera or (), length, since, until)
+        if compare:
+            rows = roadsight.compare(store, compare, camera=one, bin=length)
+            _print_comparison(rows, as_json)
+        elif propose:
+            print(roadsight.propose(store, one), end="")
+        else:
+            whole = what == "lines" and not as_json
+            kinds = ("line", "turn") if whole else KINDS_OF[what]
+            found = studies(opened, kinds, speeds, camera or (), length, since, until)
+            _print_studies(found, what, kinds, as_json)
+        sys.stdout.flush()
+
+
+def _print_studies(
+    found: Sequence["Study"], what: "What", kinds: Sequence[str], as_json: bool
+) -> None:
+    from roadsight.api.counting import rows_of
+
     _explain_absences(found, what)
     if as_json or what in ("speeds", "peaks"):
         print_rows((row for study in found for row in rows_of(study, what)), as_json)

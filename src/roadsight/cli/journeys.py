@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _ROUTES_IN_SUMMARY = 10
+_TIME = "%Y-%m-%d %H:%M:%S %Z"
 
 
 @app.command()
@@ -167,7 +168,7 @@ def _print_stops(found: "Journeys", limit: int | None) -> None:
                 journey.id,
                 journey.vehicle_class,
                 stop.camera,
-                f"{stop.time.astimezone(found.zones.get(stop.camera)):%Y-%m-%d %H:%M:%S %Z}",
+                stop.time.astimezone(found.zones.get(stop.camera)).strftime(_TIME),
                 stop.passage,
                 link and f"{link.travel_s:.1f}",
                 link and f"{link.probability:.2f}",

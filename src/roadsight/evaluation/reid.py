@@ -87,7 +87,9 @@ def score_ranking(
         right = right[np.argsort(row[right], kind="stable")]
         ordered = np.sort(row)
         if market_ap:
-            precisions.append(_trapezoid([_rank(row, ordered, each) for each in right.tolist()]))
+            precisions.append(
+                _trapezoid([_rank(row, ordered, each) for each in right.tolist()])
+            )
         else:
             found = np.searchsorted(row[right], row[right], "right")
             shown = np.searchsorted(ordered, row[right], "right")

@@ -105,17 +105,27 @@ class Itineraries:
         return _sure(journey, one, other) if journey is other_journey else 0
 
     def _elsewhere(self, own: Passage, other: Passage) -> float:
-        """The chance that the journey of `own` goes on past `other`, without it."""
+        """The chance that the journey of `own` goes on past `other`, or past a stop of
+        its journey, without it."""
         began = other.time_at(other.first_seen_s)
         if own.id not in self._places or began is None:
             return 0
-        journey, start = self._places[own.id]
         first_s = began.timestamp()
+        chances = [self._goes_past(own, first_s, first_s + _stay_s(other))]
+        if other.id in self._places:
+            journey, start = self._places[other.id]
+            chances += [
+                _sure(journey, start, at) * self._goes_past(own, time_s, time_s)
+                for at, (_, _, time_s, _) in enumerate(journey.stops)
+            ]
+        return max(chances)
+
+    def _goes_past(self, own: Passage, first_s: float, last_s: float) -> float:
+        journey, start = self._places[own.id]
         stops = journey.stops
         if stops[start].epoch_s < first_s:
             past = [at for at, stop in enumerate(stops) if stop.epoch_s >= first_s][:1]
         else:
-            last_s = first_s + _stay_s(other)
             past = [at for at in range(start) if stops[at].epoch_s <= last_s][-1:]
         return _sure(journey, start, past[0]) if past else 0
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from roadsight.traffic.coverage import analysed_s
 MOST_BINS = 60
 MOST_PATHS = 400
 _PATH_POINTS = 14
+_POSITION = 1000 * boxes.positions(np.eye(4))
 _MOST_GAPS = 50
 _SPEED_STEP_KMH = 5
 _ROUND_LENGTHS_S = (
@@ -33,14 +35,17 @@ def _round_length_s(timeline: Timeline) -> int:
     )
 
 
+@cache
+def _spread_over(rows: int) -> Array:
+    return np.arange(_PATH_POINTS) * (rows - 1) // (_PATH_POINTS - 1)
+
+
 def outline(passage: Passage) -> list[int]:
     """A few of its positions, as x, y, x, y in thousandths of the picture."""
     path = passage.path
     if len(path) > _PATH_POINTS:
-        path = path[np.arange(_PATH_POINTS) * (len(path) - 1) // (_PATH_POINTS - 1)]
-    points: list[int] = (
-        (boxes.positions(path[:, 1:5]) * 1000).astype(int).ravel().tolist()
-    )
+        path = path[_spread_over(len(path))]
+    points: list[int] = (path[:, 1:5] @ _POSITION).astype(int).ravel().tolist()
     return points
 
 

@@ -148,15 +148,18 @@ class Study:
         for index, (when, coverage) in enumerate(self.bins.stamps()):
             for names, counts in columns:
                 seen = coverage > 0 or any(counts[index])
+                shared = {
+                    "camera": self.camera,
+                    **names,
+                    "vehicle_class": None,
+                    **when,
+                    "count": None,
+                    "coverage": coverage,
+                }
                 for name, count in zip(VEHICLE_CLASSES, counts[index], strict=True):
-                    yield {
-                        "camera": self.camera,
-                        **names,
-                        "vehicle_class": name,
-                        **when,
-                        "count": count if seen else None,
-                        "coverage": coverage,
-                    }
+                    row = shared.copy()
+                    row["vehicle_class"], row["count"] = name, count if seen else None
+                    yield row
 
     def speed_rows(self) -> Iterator[dict[str, Any]]:
         """A row for each bin: for all vehicles, then for each line and direction."""

@@ -54,7 +54,7 @@ def train_on_store(experiment: Experiment, root: Path) -> Path:
         model = train_on(_examples(store, tracks), experiment, root)
         if held:
             paths = bundled("crops.onnx"), model
-            before, after = (_held_score(store, held, path) for path in paths)
+            before, after = (held_score(store, held, path) for path in paths)
             log.log(
                 logging.INFO if after >= before else logging.WARNING,
                 "Finding %d tracks that were kept out of training again: "
@@ -133,7 +133,7 @@ def _read(store: Store, images: Sequence[str], number: int) -> Array:
     return decode_jpeg(store.picture(images[number]))
 
 
-def _held_score(store: Store, held: Sequence[Track], model: Path) -> float:
+def held_score(store: Store, held: Sequence[Track], model: Path) -> float:
     """Each track's worst bestshot seeks its best, among those of its camera."""
     net = DescriptorNet(load_model(model))
     worst, best = (

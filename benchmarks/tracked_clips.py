@@ -36,7 +36,7 @@ LINES = [
 PEER_SCORES = (0.5, 0.75, 0.9)
 
 
-def crossings_of(rows, info):
+def crossings_of(rows, info, counted=has_moved):
     sides = [info.width, info.height] * 2
     paths = [
         np.column_stack(
@@ -49,7 +49,7 @@ def crossings_of(rows, info):
         for track_id in np.unique(rows[:, 1])
         for own in [rows[rows[:, 1] == track_id]]
     ]
-    paths = [path[path[:, 0].argsort()] for path in paths if has_moved(path)]
+    paths = [path[path[:, 0].argsort()] for path in paths if counted(path)]
     measures = Measurer(Drawing(lines=LINES))(paths, [True] * len(paths), [])
     return [crossing for each in measures for crossing in each.crossings]
 
@@ -60,9 +60,9 @@ def report(name, results):
     for folder, rows in results.items():
         info, truth = read_info(folder), read_mot(folder / "gt.txt")
         scores.append(score_rows(truth, rows, info))
-        found, true = (
-            crossings_of(each[each[:, 6] > 0], info) for each in (rows, truth)
-        )
+        found = crossings_of(rows, info)
+        # Labels do not jitter, so all that cross a line have moved.
+        true = crossings_of(truth[truth[:, 6] > 0], info, counted=len)
         duration_s = info.frame_count / info.frame_rate_hz
         counts.update(score_crossings(found, true, duration_s))
     total = TrackScores.joined(scores)

@@ -6,7 +6,10 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from roadsight import ModelError, VehicleFinder, boxes
+from roadsight.detection.detector import ModelSettings, load_detector
+from roadsight.inference import bundled
 from roadsight.simulation import Renderer, make_scenes
+from roadsight.video.frame import StillFrame
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +113,31 @@ def test_file_that_is_no_vehicle_detector_is_named(tmp_path):
     ):
         with pytest.raises(ModelError, match=cause):
             VehicleFinder(detector=tmp_path / name)
+
+
+def test_window_gives_the_boxes_of_the_whole_picture(street):
+    frame, detector = StillFrame(street[0]), load_detector(ModelSettings())
+    whole, sides = detector(frame, 0.5), [frame.width, frame.height] * 2
+    windows = [detector.window(frame, box / sides) for box in whole.xyxy]
+    assert sum(map(bool, windows)) >= 3
+    for box, window in zip(whole.xyxy, windows, strict=True):
+        assert boxes.iou(box[None], detector(frame, 0.3, window).xyxy).max() > 0.8
+    assert detector.window(frame, np.array([0.1, 0.1, 0.9, 0.9])) is None
+
+
+def test_damaged_or_unwritable_cache_of_compiled_graphs_does_no_harm(
+    tmp_path, monkeypatch
+):
+    sessions = pytest.importorskip("roadsight.inference.openvino_session")
+    picture = np.random.default_rng(0).integers(0, 255, (1, 64, 64, 3), np.uint8)
+
+    def centres(cache):
+        monkeypatch.setattr(sessions, "cache_folder", lambda: cache)
+        return sessions.open_session(bundled("detector.onnx")).run(picture)[0].tolist()
+
+    compiled = centres(tmp_path)
+    [kept] = (tmp_path / "openvino").iterdir()
+    assert centres(tmp_path) == compiled
+    kept.write_bytes(kept.read_bytes()[:100_000])
+    assert centres(tmp_path) == compiled
+    assert centres(kept) == compiled

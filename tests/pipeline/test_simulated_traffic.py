@@ -5,8 +5,11 @@ import pytest
 
 from roadsight import analyze
 from roadsight.evaluation.crossings import score_crossings
+from roadsight.evaluation.tracks import score_rows
 from roadsight.passages import Crossing
 from roadsight.simulation import film, make_scenes, scripted
+from roadsight.tracking import read_mot
+from roadsight.tracking.mot import SequenceInfo
 from tests.footage import gaps, stored
 
 SIZE = {"width": 768, "height": 432}
@@ -14,7 +17,7 @@ SIZE = {"width": 768, "height": 432}
 
 def analysed(tmp_path, scenes, duration_s):
     made = film(tmp_path, scenes, duration_s=duration_s, fps=7.5)
-    assert analyze(out=tmp_path / "out", config=made.site_file).problems == []
+    assert analyze(out=tmp_path / "out", config=made.site_file, mot=True).problems == []
     assert gaps(tmp_path / "out") == []
     [truth] = made.passages.values()
     return stored(tmp_path / "out"), truth
@@ -26,8 +29,10 @@ def test_crossings_are_matched_once_and_by_direction():
     assert score_crossings(found, true, 10) == {"matched": 1, "missed": 1, "extra": 2}
 
 
-@pytest.mark.parametrize("view", ["gantry", "junction"])
-def test_every_crossing_is_counted_once(tmp_path, view):
+@pytest.mark.parametrize(("view", "least_hota"), [("gantry", 60.5), ("junction", 70.5)])
+def test_every_crossing_is_counted_once_and_tracks_hold_their_floor(
+    tmp_path, view, least_hota
+):
     scenes = make_scenes(seed=1, cameras=[view], duration_s=20, **SIZE)
     passages, truth = analysed(tmp_path, scenes, 20)
     found, true = (
@@ -36,6 +41,11 @@ def test_every_crossing_is_counted_once(tmp_path, view):
     counts = score_crossings(found, true, 20)
     assert counts["matched"] >= 5
     assert (counts["missed"], counts["extra"]) == (0, 0)
+    info = SequenceInfo(frameRate=7.5, seqLength=150, imWidth=768, imHeight=432)
+    labels, rows = (
+        read_mot(tmp_path / each / f"{view}.txt") for each in ("gt", "out/mot")
+    )
+    assert score_rows(labels, rows, info).hota >= least_hota
 
 
 def test_vehicle_hidden_for_two_seconds_keeps_its_id(tmp_path):

@@ -11,7 +11,7 @@ from .programs import ROOT, Program
 COMMAND = (Path(sys.executable).with_name("roadsight-service"),)
 FOR_TANSU = {
     # It answers a fetch only when the wait is over, and a join after half a session.
-    "ROADSIGHT_KAFKA_FETCH_WAIT_MS": "100",
+    "ROADSIGHT_KAFKA_FETCH_WAIT_MS": "200",
     "ROADSIGHT_KAFKA_SESSION_S": "6",
 }
 

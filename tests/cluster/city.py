@@ -92,7 +92,7 @@ class City(ExitStack):
         self.variables["ROADSIGHT_HTTP_PORT"] = str(next(numbers))
         self.replicas, self._launched = {}, []
         self.callback(stop_all, self._launched)
-        self._ingest = IngestServiceStub(
+        self.ingest = IngestServiceStub(
             self.enter_context(grpc.insecure_channel(self.settings.ingest_address))
         )
         self.gateway = self.enter_context(
@@ -148,13 +148,13 @@ class City(ExitStack):
 
     def put(self, camera):
         request = PutCameraRequest(settings=json.dumps(camera, default=str))
-        return self._ingest.PutCamera(request, **_PATIENT)
+        return self.ingest.PutCamera(request, **_PATIENT)
 
     def remove(self, camera_id):
-        self._ingest.RemoveCamera(RemoveCameraRequest(id=camera_id), **_PATIENT)
+        self.ingest.RemoveCamera(RemoveCameraRequest(id=camera_id), **_PATIENT)
 
     def cameras(self):
-        reply = self._ingest.ListCameras(ListCamerasRequest(), **_PATIENT)
+        reply = self.ingest.ListCameras(ListCamerasRequest(), **_PATIENT)
         return {each.id: each for each in reply.cameras}
 
     def wait_until_stored(self, *cameras, timeout_s=120):

@@ -8,6 +8,7 @@ from itertools import pairwise
 import cv2
 import grpc
 import numpy as np
+import psycopg
 import pytest
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
@@ -22,12 +23,13 @@ from roadsight_services.v1 import (
     reid_pb2,
     tracking_pb2,
 )
+from roadsight_services.v1.topics_pb2 import Packets
 
 from deploy.local.cameras import publishing, rtsp_server
-from roadsight import Site, analyze
+from roadsight import Keeping, Site, analyze
 from roadsight.errors import RoadsightError
 from roadsight.files import decode_jpeg, encode_jpeg
-from tests.cluster.city import PASSWORD, metric, metrics_of, wait_for
+from tests.cluster.city import PASSWORD, metric, metrics_of, signed, wait_for
 from tests.cluster.comparing import contents
 from tests.footage import (
     BLUE,
@@ -49,7 +51,7 @@ START = "2026-03-14T07:00:00Z"
 @pytest.fixture(scope="module")
 def city(new_city, tmp_path_factory):
     video = clip(tmp_path_factory.mktemp("video") / "a.mp4", TRAFFIC, 6)
-    with new_city(link_every_s=1) as made:
+    with new_city(link_every_s=1, upkeep_every_s=2) as made:
         made.start(CAMERA_LOGIN=f"viewer:{PASSWORD}")
         made.put(
             {"id": "gate", "source": video, "lines": [MIDDLE_LINE], "start": START}
@@ -64,6 +66,11 @@ def passages_of(city, camera):
 
 def recordings_of(city, camera):
     return [each for each in recordings(city.store) if each.camera == camera]
+
+
+def rows(city, query):
+    with psycopg.connect(city.store) as connection:
+        return connection.execute(query).fetchall()
 
 
 def test_every_service_has_reflection_metrics_and_json_logs(city):
@@ -198,7 +205,9 @@ def camera_request(**settings):
 )
 def test_wrong_request_gets_a_status_that_names_the_cause(city, call, code, cause):
     with pytest.raises(grpc.RpcError) as caught:
-        city.call(call)
+        # The gateway refuses more cameras than ingest does.
+        is_camera = isinstance(call, ingest_pb2.PutCameraRequest)
+        (city.ingest.PutCamera if is_camera else city.call)(call)
     assert caught.value.code().name == code
     assert cause in caught.value.details()
 
@@ -206,7 +215,7 @@ def test_wrong_request_gets_a_status_that_names_the_cause(city, call, code, caus
 def test_bytes_that_are_no_request_are_refused_by_every_method(city):
     for path in (path for api in APIS.values() for path in paths_of(api)):
         with pytest.raises(grpc.RpcError) as caught:
-            city.gateway.unary_unary(path)(b"\xff\xff\xff")
+            city.gateway.unary_unary(path)(b"\xff\xff\xff", metadata=signed(city.key))
         assert caught.value.code().name == "INVALID_ARGUMENT"
 
 
@@ -252,9 +261,16 @@ def test_file_that_was_cut_short_by_a_change_is_analysed_again_once(city, tmp_pa
     camera = {"id": "changed", "source": str(clip(tmp_path / "a.mp4", cars, 120))}
     city.put(camera)
     wait_for(lambda: passages_of(city, "changed"))
+    detection, runs = city.replicas["detection"].process, "TABLE cluster.runs"
+    detection.send_signal(signal.SIGSTOP)
+    try:
+        before = rows(city, runs)
+        city.put({"id": "changed", "lines": [MIDDLE_LINE]})
+        wait_for(lambda: rows(city, runs) != before)
+        assert not recordings_of(city, "changed")[0].complete
+    finally:
+        detection.send_signal(signal.SIGCONT)
     camera["lines"] = [MIDDLE_LINE]
-    city.put(camera)
-    assert not recordings_of(city, "changed")[0].complete
     analyze(out=tmp_path / "one", config=Site(cameras=[camera]))
     city.wait_until_stored("changed")
     assert contents(city.store, "changed") == contents(tmp_path / "one", "changed")
@@ -270,6 +286,30 @@ def test_missing_file_is_named_in_the_list_of_cameras(city, tmp_path):
     )
     assert city.command("cameras", "remove", "lost").returncode == 0
     assert "lost" not in city.cameras()
+
+
+def test_restart_of_ingest_puts_only_what_the_sites_file_has_changed(city, tmp_path):
+    def restart_with(*sources):
+        cameras = [{"id": name, "source": source} for name, source in sources]
+        (tmp_path / "site.yaml").write_text(json.dumps({"cameras": cameras}))
+        replica = city.replica("ingest", ROADSIGHT_CONFIG=str(tmp_path / "site.yaml"))
+        replica.wait_until()
+        replica.stop()
+
+    restart_with(("drawn", "a.mp4"), ("removed", "b.mp4"), ("moved", "c.mp4"))
+    city.put({"id": "drawn", "lines": [MIDDLE_LINE]})
+    city.remove("removed")
+    restart_with(("drawn", "a.mp4"), ("removed", "b.mp4"), ("moved", "d.mp4"))
+    settings = {
+        name: json.loads(each.settings) for name, each in city.cameras().items()
+    }
+    assert (settings["drawn"]["source"], len(settings["drawn"]["lines"])) == (
+        "a.mp4",
+        1,
+    )
+    assert (settings["moved"]["source"], "removed" in settings) == ("d.mp4", False)
+    with pytest.raises(grpc.RpcError, match="needs a source"):
+        city.put({"id": "removed", "lines": []})
 
 
 def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
@@ -310,7 +350,8 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
         wait_for(lambda: all(map(counted, names)))
         second.stop(signal.SIGKILL)
         wait_for(lambda: len(relaying()) == 4 and len(set(relaying())) == 1)
-        city.put(cameras[0] | {"lines": [MIDDLE_LINE | {"name": "renamed"}]})
+        shut_out(city, "live2")
+        city.put({"id": "live1", "lines": [MIDDLE_LINE | {"name": "renamed"}]})
         changed_at = datetime.now(UTC)
         wait_for(
             lambda: any(
@@ -339,6 +380,17 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
             (after - before).total_seconds() > 1 for before, after in pairwise(times)
         )
     assert_no_password(city, replies)
+    wait_for(lambda: not metric(city.replicas["ingest"], "roadsight_camera_state"))
+    assert "roadsight_delay_seconds{" not in metrics_of(city.replicas["detection"])
+
+
+def shut_out(city, camera):
+    """As a replica would that had lost its lease. The camera must come back."""
+    [(epoch,)] = rows(city, "SELECT nextval('cluster.epochs')")
+    ending = Packets(origin={"camera": camera, "run": epoch << 24})
+    city.publish("packets", camera.encode(), ending.SerializeToString())
+    query = f"SELECT camera FROM roadsight.recordings WHERE run >> 24 > {epoch}"
+    wait_for(lambda: (camera,) in rows(city, query))
 
 
 def assert_no_password(city, replies):
@@ -361,3 +413,10 @@ def test_inference_slower_than_the_poll_interval_causes_no_rebalancing(city, tmp
     ) < metric(city.replicas["detection"], "roadsight_message_seconds_count")
     assert metric(city.replicas["detection"], "roadsight_rebalances_total") == before
     assert len(passages_of(city, "slow")) == 1
+
+
+def test_retention_is_applied_while_it_runs_and_spares_what_is_held(city):
+    held, _ = passages_of(city, "gate")
+    Keeping(city.store).hold(held.id)
+    Keeping(city.store).retention(passages="1d")
+    wait_for(lambda: passages_of(city, "gate") == [held])

@@ -40,8 +40,9 @@ def starting_net(settings: ModelSettings) -> HeatmapNet:
         raise UsageError(f"adapting a detector needs its weights, {weights}")
     net = HeatmapNet(pretrained=False, warm_start=True)
     load_weights(net, weights)
+    # A short run on a few views would only upset what many taught these.
+    net.backbone.requires_grad_(False)
     for layer in net.modules():
-        # A short run on one view would only upset what many taught these.
         if isinstance(layer, nn.BatchNorm2d):
             layer.requires_grad_(False)
     return net
@@ -55,12 +56,7 @@ def tuned(
     folder: Path,
 ) -> Path:
     sets: Sets = [(_set_of(pictures, input_width), pictures) for pictures in cameras]
-    schedule = Schedule(
-        steps=steps,
-        learning_rate=5e-4,
-        backbone_learning_rate=1e-4,
-        warm_up_steps=1 + steps // 10,
-    )
+    schedule = Schedule(steps=steps, learning_rate=1e-3, warm_up_steps=1 + steps // 10)
     fit(net, Batches(sets, seed=0), losses, schedule, folder)
     export(net, sets, folder)
     return folder / "detector.onnx"

@@ -15,6 +15,7 @@ from roadsight.report.tables import sightings_of
 from roadsight.store import Filters, Store
 from roadsight.tracking import boxes_at
 from roadsight.video.frame import Frame, masked
+from roadsight.video.grid import Grid
 
 MIN_APART_S = 0.25
 _EMPTY_WEIGHT = 0.05
@@ -32,7 +33,7 @@ class Moment:
 
 
 def take_moments(
-    run: CameraRun, store: Store, count: int, folder: Path
+    run: CameraRun, store: Store, count: int, rate_hz: float, folder: Path
 ) -> list[Moment]:
     """Up to `count`, in order, spread evenly over the time that has traffic."""
     visits = [(each.recording, each.footage) for each in run.visits if each.footage]
@@ -54,7 +55,7 @@ def take_moments(
     folder.mkdir(parents=True, exist_ok=True)
     moments = []
     for (recording, footage), own, times_s in zip(visits, tracks, chosen, strict=True):
-        for frame in _frames_at(footage.frames(), times_s):
+        for frame in _frames_at(footage.frames(rate_hz), rate_hz, times_s):
             path = folder / f"{recording.id}-{round(1000 * frame.time_s):09}.jpg"
             picture = masked(frame, run.camera.ignore).fitted(_MAX_SIDE_PX)
             path.write_bytes(encode_jpeg(picture, 95))
@@ -89,12 +90,19 @@ def _spread(weights: Sequence[Array], count: int) -> list[Array]:
     ]
 
 
-def _frames_at(items: Iterator[object], times_s: Array) -> Iterator[Frame]:
-    passed = 0
+def _frames_at(
+    items: Iterator[object], rate_hz: float, times_s: Array
+) -> Iterator[Frame]:
+    """Of those that were analysed, since a track's boxes are exact there."""
+    grid, passed = Grid(rate_hz), 0
     for item in items:
         if passed == len(times_s):
             return
-        if isinstance(item, Frame) and item.time_s >= times_s[passed]:
+        if (
+            isinstance(item, Frame)
+            and grid.is_due(item)
+            and item.time_s >= times_s[passed]
+        ):
             passed = int(np.searchsorted(times_s, item.time_s, "right"))
             yield item
 

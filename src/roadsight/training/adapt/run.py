@@ -63,7 +63,7 @@ def adapt(
         runs = run_cameras(
             inputs, site, models, store, RunOptions(site_folder), Event(), on_progress
         )
-        cameras = _moments(runs, store, pictures, out / "pictures")
+        cameras = _moments(runs, store, pictures, site.detect_hz, out / "pictures")
         names = [each.path.name for moments in cameras for each in moments]
         log.info("The teachers label %d pictures", len(names))
         taught: list[list[LabelledPicture]] = []
@@ -99,14 +99,14 @@ def _refuse_unfit(given: Input, site_folder: Path) -> None:
 
 
 def _moments(
-    runs: Sequence[CameraRun], store: Store, count: int, folder: Path
+    runs: Sequence[CameraRun], store: Store, count: int, rate_hz: float, folder: Path
 ) -> list[list[Moment]]:
     cameras = []
     for run in runs:
         if not run.visits:
             raise InputError(f"{run.camera.id}: none of its footage could be read")
         share = max(count // len(runs), MIN_PICTURES)
-        cameras.append(take_moments(run, store, share, folder))
+        cameras.append(take_moments(run, store, share, rate_hz, folder))
         if len(cameras[-1]) < MIN_PICTURES:
             raise InputError(
                 f"{run.camera.id}: too little footage; it gives {len(cameras[-1])} "

@@ -111,6 +111,16 @@ def choice(name: str, datasource: Json, query: str, **more: object) -> Json:
     }
 
 
+def listed(name: str, label: str, options: list[str], usual: str) -> Json:
+    return {
+        "type": "custom",
+        "name": name,
+        "label": label,
+        "query": ",".join(options),
+        "current": {"text": usual, "value": usual},
+    }
+
+
 ANY = {"multi": True, "includeAll": True, "current": {"text": "All", "value": "$__all"}}
 INSTALLATION = [
     source(METRICS, "Prometheus"),

@@ -1,5 +1,7 @@
 """What drove past, from the store's views."""
 
+from roadsight.reid.routes import DEFAULT_MIN_PROBABILITY
+
 from .panels import (
     ANY,
     STORE,
@@ -7,6 +9,7 @@ from .panels import (
     choice,
     dashboard,
     lines,
+    listed,
     number,
     source,
     sql,
@@ -28,16 +31,15 @@ _IN_RANGE = f"{CHOSEN} AND $__timeFilter(time)"
 _COUNTED = f"{_IN_RANGE} AND block BETWEEN {FROM} - interval '3 hours' AND {TO}"
 _LINKED = f"""
     (from_camera = ANY({_CAMERAS}) OR to_camera = ANY({_CAMERAS}))
-    AND $__timeFilter(time)
+    AND $__timeFilter(time) AND probability >= $probability
 """
 _BIN = "date_bin('$bin', time, timestamptz 'epoch')"
-_BINS = {
-    "type": "custom",
-    "name": "bin",
-    "label": "Bin",
-    "query": "1 minute,5 minutes,15 minutes,1 hour",
-    "current": {"text": "5 minutes", "value": "5 minutes"},
-}
+_BINS = listed(
+    "bin", "Bin", ["1 minute", "5 minutes", "15 minutes", "1 hour"], "5 minutes"
+)
+_SURENESS = listed(
+    "probability", "Links from", ["0.5", "0.7", "0.9"], f"{DEFAULT_MIN_PROBABILITY}"
+)
 
 
 def _percentiles(view: str, column: str, where: str, *keys: str) -> str:
@@ -78,7 +80,7 @@ _COVERAGE = f"""
 
 TRAFFIC = dashboard(
     "Traffic",
-    [*CHOICE_OF_CAMERAS, _BINS],
+    [*CHOICE_OF_CAMERAS, _BINS, _SURENESS],
     [
         number(
             "Passages",

@@ -70,12 +70,14 @@ FROM roadsight.minutes, LATERAL (
 ) AS counted;
 
 CREATE OR REPLACE VIEW dashboards.travel_times AS
-SELECT to_timestamp(minute * 60) AS time, from_camera, to_camera, travel_s, vehicles
+SELECT to_timestamp(minute * 60) AS time, from_camera, to_camera, travel_s,
+    probability, vehicles
 FROM roadsight.minutes, LATERAL (
     SELECT earlier_camera AS from_camera, later_camera AS to_camera,
-        round(later_epoch_s - earlier_epoch_s)::integer AS travel_s, count(*) AS vehicles
+        round(later_epoch_s - earlier_epoch_s)::integer AS travel_s,
+        trunc(probability::numeric, 1) AS probability, count(*) AS vehicles
     FROM roadsight.links WHERE links.minute = minutes.minute
-    GROUP BY 1, 2, 3
+    GROUP BY 1, 2, 3, 4
 ) AS counted;
 
 CREATE OR REPLACE VIEW dashboards.coverage AS

@@ -18,16 +18,23 @@ TARGETS = {
     for panel in dashboard["panels"]
     for target in panel["targets"]
 }
+_USUAL = {
+    each["name"]: each["current"]["value"]
+    for dashboard in DASHBOARDS
+    for each in dashboard["templating"]["list"]
+    if each["type"] == "custom"
+}
 
 
-def sql_rows(url, query, cameras, since, until=None, bin_length="5 minutes"):
+def sql_rows(url, query, cameras, since, until=None, **chosen):
+    """`chosen` has the traffic dashboard's lists that are not left as they are."""
     until = until or datetime.now(UTC) + timedelta(minutes=1)
     start, stop = (f"'{each.isoformat()}'" for each in (since, until))
     for macro, text in {
         "${camera:sqlstring}": ",".join(
             "'{}'".format(each.replace("'", "''")) for each in cameras
         ),
-        "$bin": bin_length,
+        **{f"${name}": text for name, text in (_USUAL | chosen).items()},
         "$__timeFilter(time)": f"time BETWEEN {start} AND {stop}",
         "$__timeFrom()": start,
         "$__timeTo()": stop,

@@ -34,6 +34,7 @@ def build(folder):
         elif word == "RUN":
             run("sh", "-c", rest.replace("/opt/", opt), cwd=work, env=variables)
         else:
+            # Its ENV would compile every library, which takes a minute.
             assert word in ("WORKDIR", "ENV"), word
     shutil.rmtree(work)
     [settings] = (rest for word, rest in final if word == "ENV")

@@ -70,8 +70,8 @@ def store(postgres, tmp_path_factory):
     ]
     minute = int(START.timestamp() // 60)
     links = [
-        Link(minute, "a", f"{each}", AWKWARD, "long", 0, each, "car", "car", 0.9)
-        for each in (10, 20, 90)
+        Link(minute, "a", f"{each}", AWKWARD, "long", 0, each, "car", "car", sure)
+        for each, sure in {10: 0.7, 20: 0.95, 90: 0.8, 500: 0.69}.items()
     ]
     with broker(tmp_path_factory.mktemp("broker")) as kafka:
         assert migrate(url, kafka.address).returncode == 0
@@ -141,7 +141,7 @@ def test_crossing_late_in_a_long_recording_keeps_its_time(reader):
 def test_panel_shows_the_right_figures(reader, panel, expected):
     query = grafana.TARGETS[f"{panel}, A"]["rawSql"]
     found = grafana.sql_rows(
-        reader, query, [AWKWARD], START, START + HOUR, "15 minutes"
+        reader, query, [AWKWARD], START, START + HOUR, bin="15 minutes"
     )
     assert found == expected
 

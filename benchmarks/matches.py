@@ -1,4 +1,5 @@
-"""How often a match is right, by its probability, on vehicles seen by two cameras.
+"""The bundled descriptor on vehicles seen by two cameras: how it ranks them, for each
+kind (an identity is KIND_NUMBER), and how often a match is right, by its probability.
 
 python benchmarks/matches.py QUERY.csv GALLERY.csv
 
@@ -15,6 +16,8 @@ import numpy as np
 
 import roadsight
 from roadsight.api.calibrating import Looker
+from roadsight.api.embedding import embed
+from roadsight.api.ranking import Ranking
 from roadsight.api.searching import Query, search_in
 from roadsight.detection.detector import ModelSettings
 from roadsight.passages import Measures, Passage, Recording
@@ -22,6 +25,18 @@ from roadsight.pipeline.models import load_models
 from roadsight.reid.lists import read_list
 
 queries, gallery = (read_list(Path(each)) for each in sys.argv[1:3])
+with tempfile.TemporaryDirectory() as folder:
+    query_file, gallery_file = (
+        embed(each.file, filename=Path(folder, each.file.name))
+        for each in (queries, gallery)
+    )
+    scores = Ranking(queries.file, query_file, gallery.file, gallery_file).scores
+kinds = np.array([queries.identities[at].split("_")[0] for at in scores.queries])
+for kind in ("all", *np.unique(kinds)):
+    # With one true match, a precision of 1 is the first rank.
+    own = scores.average_precisions[(kinds == kind) | (kind == "all")]
+    print(f"{len(own):4} {kind}: mAP {own.mean():.1%}, rank-1 {(own == 1).mean():.1%}")
+
 looker, models = Looker(ModelSettings()), cache(partial(load_models, ModelSettings()))
 recording = Recording("gallery", "gallery", None, (), {}, "UTC", {})
 looks = gallery.each_picture(None, lambda picture: looker([picture]))

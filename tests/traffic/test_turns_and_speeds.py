@@ -47,6 +47,15 @@ def test_way_that_no_movement_names_is_unassigned_with_both_ends(gates):
     assert turn_of(drive("east", "east"), gates) == (None, "east", "east")
 
 
+def test_vehicle_that_is_only_seen_driving_out_through_a_zone_did_not_enter():
+    paths = [drive(None, "east")[-6:], drive("east", None)[:6]]
+    out, inward = (
+        each.turn for each in measure(paths, zones=ZONES, movements=MOVEMENTS)
+    )
+    assert (out.origin, out.destination) == (None, "east")
+    assert (inward.origin, inward.destination) == ("east", None)
+
+
 def test_jitter_on_a_zones_edge_is_no_u_turn():
     path = drive("west", None)
     waiting = np.repeat(path[11:12], 100, axis=0)

@@ -29,10 +29,13 @@ def entries(trails: Trails, zone: Zone, middle: Array) -> Passes:
     entering[1:] &= ~within[:-1] | (owners[1:] != owners[:-1])
     rows = decided[entering]
     owners = trails.owners[rows]
-    # One that is on its way out was first seen nearer to the middle than this.
-    distances = np.linalg.norm(points[[rows, trails.firsts[owners]]] - middle, axis=2)
-    from_outside = distances[1] >= distances[0]
-    return Passes(owners, trails.times_s[rows].round(3), from_outside)
+    # One that is on its way out was first seen nearer to the middle than this; or, if
+    # it was only ever seen at the zone, it ended farther off.
+    firsts, lasts = trails.firsts[owners], trails.lasts[owners]
+    here, first, last = np.linalg.norm(points[[rows, firsts, lasts]] - middle, axis=2)
+    only_here = inside[firsts] & (inside | close)[lasts]
+    leaving = (first < here) | (only_here & (last > first))
+    return Passes(owners, trails.times_s[rows].round(3), ~leaving)
 
 
 def _placed(points: Array, reach: Array, corners: Array) -> tuple[Array, Array]:

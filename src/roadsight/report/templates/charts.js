@@ -70,14 +70,18 @@ function turningDiagram(camera) {
     const [x, y] = at(angles.get(name), 176);
     const anchor = x > 340 ? "start" : x < 260 ? "end" : "middle";
     const [entering, leaving] = ["origin", "destination"].map((end) => volume(turns.filter((turn) => turn[end] === name)));
+    const unassigned = volume(camera.series.filter((each) =>
+      each.kind === "turn" && !each.name && [each.origin, each.destination].includes(name)));
+    const rest = unassigned ? `${number(unassigned)} unassigned` : "";
     return [
       make("text", { x, y: y - 3, class: "volume", "text-anchor": anchor }, name),
       make("text", { x, y: y + 11, "text-anchor": anchor }, `${number(entering)} in, ${number(leaving)} out`),
+      make("text", { x, y: y + 23, "text-anchor": anchor }, rest),
     ];
   };
   return [
     make("h3", {}, "Turning movements"),
-    make("svg", { class: "flow", viewBox: "0 0 600 400", role: "img", "aria-label": "Turning diagram" },
+    make("svg", { class: "flow", viewBox: "0 0 600 410", role: "img", "aria-label": "Turning diagram" },
       drawn.map(arrow), gates.map(title)),
   ];
 }

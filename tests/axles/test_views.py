@@ -46,6 +46,13 @@ def test_vehicle_that_is_never_whole_has_no_count_and_says_so():
     assert truck.axles == Axles(reason=counting.CUT_OFF)
 
 
+def test_views_at_the_edge_of_the_frame_alone_give_no_count():
+    part, near_edge = seen(row(SEMI_TRAILER[:3]), hidden=0.2), (20, 0, 620, 200)
+    cut_off = Axles(reason=counting.CUT_OFF)
+    assert counted(part, part, part, boxes=[AT_EDGE] * 3).axles == cut_off
+    assert counted(part, part, boxes=[near_edge, AT_EDGE]).axles == cut_off
+
+
 def test_net_is_not_run_where_no_bestshot_is_side_on():
     truck = counted(boxes=[SQUARE] * 3, viewpoint="front")
     assert truck.axles == Axles(reason=counting.NOT_SIDE_ON)

@@ -5,7 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roadsight.axles.counting import NOT_SIDE_ON, TOO_SMALL, AxleSettings, evidence_of
+from roadsight.axles.counting import (
+    CUT_OFF,
+    NOT_SIDE_ON,
+    TOO_SMALL,
+    AxleSettings,
+    evidence_of,
+)
 from roadsight.axles.fhwa import classified
 from roadsight.axles.wheel_net import WheelNet
 from roadsight.files import decode_jpeg
@@ -19,8 +25,8 @@ side-on whatever the crop net says."""
 _SLANTED_ASPECT = 1.45
 _MIN_WHEELS_LONG = 3.5
 """The length of a motorcycle, in diameters of its wheels."""
-_EDGE_SHARE = 0.004
-_EDGE_TRUST = 0.8
+_EDGE_SHARE, _NEAR_EDGE_SHARE = 0.004, 0.03
+_NEAR_EDGE_TRUST = 0.6
 _WRONG_COUNTS = 3
 """The number of counts among which a picture's doubt is shared."""
 _EXTRA_WHEEL_ODDS = 0.05
@@ -31,10 +37,15 @@ def with_axles(
     passage: Passage, size: tuple[int, int], net: WheelNet, settings: AxleSettings
 ) -> Passage:
     """The bestshots must still hold their pictures. `size` is that of the frames."""
+    # A user's picture, which has no path, is often cut close round its vehicle.
+    framed = not len(passage.path)
     body_type = passage.attributes.get("body_type", Attribute()).value
     shots = []
     for shot in passage.bestshots:
         evidence = _looked_at(shot, net, settings)
+        # A whole trailer may be outside the frame, with no sign of it inside.
+        if not framed and evidence.axles.count and _room(shot, size[0]) < _EDGE_SHARE:
+            evidence = replace(evidence, axles=Axles(reason=CUT_OFF))
         axles = classified(evidence.axles, body_type, passage.vehicle_class)
         shots.append(replace(shot, evidence=replace(evidence, axles=axles)))
     axles = _joined(shots, size[0], settings)
@@ -77,9 +88,19 @@ def _joined(shots: Sequence[Bestshot], width: int, settings: AxleSettings) -> Ax
     count = max(odds, key=odds.__getitem__)
     confidence = min(odds[count] / (sum(odds.values()) + rest), _CEILING)
     if confidence < settings.min_confidence:
-        return Axles(reason=DISAGREE)
+        at_edges = all(
+            _room(shot, width) < _NEAR_EDGE_SHARE
+            for shot in shots
+            if shot.evidence.axles.count
+        )
+        return Axles(reason=CUT_OFF if at_edges else DISAGREE)
     raised = sorted(each.raised for each in answers if each.count == count)
     return Axles(count, round(confidence, 3), None, raised=raised[len(raised) // 2])
+
+
+def _room(shot: Bestshot, width: int) -> float:
+    """From the box to the nearer side of the frame, as a share of the frame."""
+    return min(shot.xyxy[0], width - shot.xyxy[2]) / width
 
 
 def _likelihood(shot: Bestshot, count: int | None, width: int) -> float:
@@ -89,9 +110,9 @@ def _likelihood(shot: Bestshot, count: int | None, width: int) -> float:
     least = sum(not wheel.rejected for wheel in shot.evidence.wheels)
     if axles.confidence is None:
         return _EXTRA_WHEEL_ODDS if count and count < least else 1
-    # A whole trailer may be outside the frame, with no sign of it inside.
-    at_edge = min(shot.xyxy[0], width - shot.xyxy[2]) < _EDGE_SHARE * width
-    trust = axles.confidence * (_EDGE_TRUST if at_edge else 1)
+    # A detector's box often stops short of a vehicle that leaves the frame.
+    near_edge = _room(shot, width) < _NEAR_EDGE_SHARE
+    trust = axles.confidence * (_NEAR_EDGE_TRUST if near_edge else 1)
     if count == axles.count:
         return trust
     # Wheels are missed more often than they are imagined.

@@ -1,30 +1,17 @@
-"""A real RTSP server on loopback, a camera that publishes to it, and a faulty cable."""
+"""A real RTSP server on loopback, and a faulty cable to it."""
 
 import selectors
-import shutil
 import socket
-import subprocess
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-import av
 import pytest
 
-LOGIN = "viewer:s3cret-word"
-CONFIG = """
-logLevel: warn
-rtspAddress: 127.0.0.1:{port}
-rtspTransports: [tcp]
-rtmp: false
-hls: false
-webrtc: false
-srt: false
-authInternalUsers:
-  - {{user: any, permissions: [{{action: publish}}]}}
-  - {{user: viewer, pass: s3cret-word, permissions: [{{action: read}}]}}
-paths: {{all_others: }}
-"""
+from deploy.local.cameras import rtsp_server
+
+_PASSWORD = "s3cret-word"
+LOGIN = f"viewer:{_PASSWORD}"
 
 
 def wait_for(condition, timeout_s=40):
@@ -37,64 +24,8 @@ def wait_for(condition, timeout_s=40):
 
 @pytest.fixture
 def port(tmp_path):
-    program = shutil.which("mediamtx")
-    assert program, "mediamtx is not on PATH: run `make test-streams`"
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        number = probe.getsockname()[1]
-    (tmp_path / "mediamtx.yml").write_text(CONFIG.format(port=number))
-    with subprocess.Popen([program, "mediamtx.yml"], cwd=tmp_path) as server:
-
-        def listens():
-            assert server.poll() is None, "mediamtx did not start"
-            with socket.socket() as client:
-                return client.connect_ex(("127.0.0.1", number)) == 0
-
-        try:
-            wait_for(listens)
-            yield number
-        finally:
-            server.terminate()
-
-
-@contextmanager
-def publishing(video, port):
-    """Sends the file's packets at their own pace, over and over."""
-    stop, ready = threading.Event(), threading.Event()
-
-    def publish():
-        address = f"rtsp://127.0.0.1:{port}/cam"
-        with (
-            av.open(video) as source,
-            av.open(
-                address, "w", format="rtsp", options={"rtsp_transport": "tcp"}
-            ) as sink,
-        ):
-            stream = sink.add_stream_from_template(source.streams.video[0])
-            length, offset, began = (
-                source.streams.video[0].duration,
-                0,
-                time.monotonic(),
-            )
-            while True:
-                for packet in filter(lambda each: each.size, source.demux()):
-                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
-                    due = began + float(packet.dts * packet.time_base)
-                    if stop.wait(due - time.monotonic()):
-                        return
-                    packet.stream = stream
-                    sink.mux(packet)
-                    ready.set()
-                source.seek(0)
-                offset += length
-
-    thread = threading.Thread(target=publish)
-    thread.start()
-    try:
-        assert ready.wait(20)
-        yield
-    finally:
-        stop.set()
-        thread.join()
+    with rtsp_server(tmp_path, _PASSWORD) as server:
+        yield server.port
 
 
 class Cable:

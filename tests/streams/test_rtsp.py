@@ -7,9 +7,10 @@ from threading import Event
 import av
 import pytest
 
+from deploy.local.cameras import publishing
 from roadsight import analyze, open_store
 from tests.footage import Car, clip, frames, gaps, recordings, site, stored, write
-from tests.streams.camera import LOGIN, Cable, publishing, wait_for
+from tests.streams.camera import LOGIN, Cable, wait_for
 
 pytestmark = pytest.mark.usefixtures("paint_detector")
 CARS = [Car(1.5)]

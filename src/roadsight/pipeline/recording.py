@@ -15,6 +15,7 @@ from roadsight.pipeline.finishing import finished
 from roadsight.pipeline.looking import Look, Looker
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import Observer, ObserverState
+from roadsight.pipeline.receiving import displaces
 from roadsight.pipeline.sampling import Sampler, Shed
 from roadsight.pipeline.setup import Setup, set_up
 from roadsight.pipeline.site import Camera, Site
@@ -75,9 +76,7 @@ def analyse_recording(
         if replaces:
             writer.discard()
         raise
-    if not recording.complete and any(
-        each.complete or each.duration_s > recording.duration_s for each in replaces
-    ):
+    if not displaces(recording, replaces):
         log.warning("%s: not read to its end, so its earlier analysis stays", camera.id)
         writer.discard()
         return recording, False

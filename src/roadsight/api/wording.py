@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from roadsight.attributes.siglip import SIGLIP_ID, SiglipWords, mean_direction
 from roadsight.errors import StoreError, UsageError
@@ -15,6 +16,7 @@ log = logging.getLogger(__name__)
 MAX_LETTERS = 500
 _TEMPLATES = ("{}", "a photo of a {}.")
 _REINDEX = "roadsight models reindex --store STORE --preset accurate"
+_reader = cache(SiglipWords)
 
 
 def text_query(
@@ -28,7 +30,7 @@ def text_query(
     if len(words) > MAX_LETTERS:
         raise UsageError(f"the words to search for are over {MAX_LETTERS} letters")
     _check_indexed(store, cameras)
-    reader = SiglipWords(runtime)
+    reader = _reader(runtime)
     try:
         vectors = [reader.embed(each.format(words)) for each in _TEMPLATES]
     except ValueError as error:

@@ -44,7 +44,7 @@ dashboards: .venv/core ## Write Grafana's files from their source in deploy/graf
 test-streams: .venv/cluster tools ## Live sources, against a real RTSP server
 	$(PYTEST) -n 2 tests/streams
 
-test-browser: .venv/dev ## The report and the video in Chromium, which must be on PATH
+test-browser: .venv/dev ## The console, the report and the video in Chromium, which must be on PATH
 	$(PYTEST) tests/browser
 
 test-training: .venv/training ## Training, and the models from the hub

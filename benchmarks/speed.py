@@ -1,4 +1,4 @@
-"""The whole job on a minute of video, beside Ultralytics' detecting and tracking."""
+"""The whole job on a looped video, beside Ultralytics' detecting and tracking."""
 
 import argparse
 import json
@@ -15,7 +15,7 @@ import av
 from roadsight.simulation import simulate
 
 HERE = Path(__file__).parent.absolute()
-MINUTE_S, DETECT_HZ = 60, 7.5
+DETECT_HZ = 7.5
 
 
 def looped(source, target, duration_s):
@@ -44,9 +44,9 @@ def measured(*command):
     return json.loads(printed.splitlines()[-1]) | {"memory_mb": memory_mb}
 
 
-def compare(source, peer_python, rounds, folder):
-    video = folder / "minute.mp4"
-    fps, size = looped(source, video, MINUTE_S)
+def compare(source, peer_python, rounds, duration_s, folder):
+    video = folder / "looped.mp4"
+    fps, size = looped(source, video, duration_s)
     stride = max(1, round(fps / DETECT_HZ))
     peer = [peer_python, HERE / "peer.py", video]
     subprocess.run([*peer, "1", folder], check=True, stdout=sys.stderr)
@@ -60,8 +60,8 @@ def compare(source, peer_python, rounds, folder):
         commands = (ours, [*peer, 1, folder], [*peer, stride, folder])
         for results, command in zip(runs.values(), commands, strict=True):
             results.append(measured(*command))
-    looped(source, folder / "long.mp4", 10 * MINUTE_S)
-    runs["roadsight, ten minutes"] = [
+    looped(source, folder / "long.mp4", 10 * duration_s)
+    runs["roadsight, 10x as long"] = [
         measured(sys.executable, HERE / "ours.py", folder / "long.mp4", folder / "long")
     ]
     print(f"{source.name}: {size} at {fps:.4g} frames/s, {os.cpu_count()} cores")
@@ -84,6 +84,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("--peer-python", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=60, help="of video")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         source = arguments.video
@@ -92,5 +93,9 @@ if __name__ == "__main__":
             made = simulate(Path(scratch), cameras=["junction"], duration_s=15, **size)
             source = made.videos["junction"].rename(Path(scratch, "simulated.mp4"))
         compare(
-            source, arguments.peer_python.absolute(), arguments.rounds, Path(scratch)
+            source,
+            arguments.peer_python.absolute(),
+            arguments.rounds,
+            arguments.seconds,
+            Path(scratch),
         )

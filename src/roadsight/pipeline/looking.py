@@ -16,6 +16,8 @@ from roadsight.video.frame import Frame, masked
 MIN_SCORE = 0.12
 """Lower boxes cannot even continue a track."""
 THUMBNAIL_PX = 320
+_THUMBNAIL_SHARE = 0.4
+"""Of a large input's width, so that the farthest vehicle still shows as a change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,14 @@ class Looker:
         self._ignore = setup.camera.ignore
         self._skips = setup.site.skip_unchanged
         self._detector = detector
+        self._thumbnail_px = max(
+            THUMBNAIL_PX, _THUMBNAIL_SHARE * setup.site.models.input_width
+        )
 
     def glance(self, frame: Frame, changes: ChangeWatch) -> Glance:
         frame, size = masked(frame, self._ignore), (frame.width, frame.height)
         width, height = (
-            max(32, round(side * THUMBNAIL_PX / max(size))) for side in size
+            max(32, round(side * self._thumbnail_px / max(size))) for side in size
         )
         thumbnail = frame.thumbnail((width, height))
         change = changes.see(frame.time_s, size, thumbnail) if self._skips else None

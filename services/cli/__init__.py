@@ -58,6 +58,6 @@ app.command("triton-repository")(triton.repository)
 
 def main() -> None:
     if not all(map(importlib.util.find_spec, ("grpc", "kafka", "pydantic_settings"))):
-        complain("the services need: pip install 'roadsight[cluster]'")
+        complain('the services need: pip install ".[cluster]" in a clone of roadsight')
         sys.exit(1)
     run_app(app, "roadsight-service")

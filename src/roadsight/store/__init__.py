@@ -55,7 +55,7 @@ def open_store(
         except ImportError as error:
             raise UsageError(
                 f"a Postgres store needs {error.name or 'psycopg'}: "
-                "pip install 'roadsight[cluster]'"
+                'pip install ".[cluster]" in a clone of roadsight'
             ) from error
         return PostgresStore(
             f"postgresql://{found[1]}", create=create, pictures=pictures

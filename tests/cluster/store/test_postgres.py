@@ -1,7 +1,4 @@
-import json
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,19 +8,13 @@ import pytest
 from roadsight import Filters, StoreError, UsageError, analyze, counts, open_store
 from roadsight.errors import StoreUnavailableError
 from roadsight.store import Mark, Retention
+from tests.cli.conftest import roadsight  # noqa: F401
 from tests.cluster.city import PASSWORD
 from tests.footage import GREEN, Car, clip, site, stored
 from tests.passages import JPEG, passage, put, recording, unit
 from tests.store.test_format_1 import RELEASED
 
 GATE = recording()
-
-
-def command(*arguments):
-    program = [sys.executable, "-m", "roadsight", *map(str, arguments)]
-    done = subprocess.run(program, capture_output=True, text=True)
-    assert PASSWORD not in done.stdout + done.stderr
-    return done
 
 
 def tables(postgres, location, beginning):
@@ -157,7 +148,16 @@ def test_analysis_into_postgres_equals_that_into_a_folder(location, tmp_path):
         analyze(video, out=location, mot=True)
 
 
-def test_commands_take_an_address_and_never_show_its_password(location, tmp_path):
+def test_commands_take_an_address_and_never_show_its_password(
+    location,
+    tmp_path,
+    roadsight,  # noqa: F811
+):
+    def command(*arguments, status=0):
+        out, err = roadsight(*arguments, status=status)
+        assert PASSWORD not in f"{out}{err}"
+        return out
+
     source = shutil.copytree(RELEASED, tmp_path / "source")
     first = stored(source)[0].id
     for arguments in (
@@ -172,9 +172,7 @@ def test_commands_take_an_address_and_never_show_its_password(location, tmp_path
         ["correct", "class", first, "bus"],
         ["export", "--out", tmp_path / "tables"],
     ):
-        done = command(*arguments, "--store", location)
-        assert done.returncode == 0, done.stderr
-    rows = command("counts", "--store", location, "--json").stdout.splitlines()
-    assert list(map(json.loads, rows)) == counts(location)
-    assert command("counts", location).returncode == 2
-    assert command("counts", "--store", location, location).returncode == 2
+        command(*arguments, "--store", location)
+    assert command("counts", "--store", location, "--json") == counts(location)
+    command("counts", location, status=2)
+    command("counts", "--store", location, location, status=2)

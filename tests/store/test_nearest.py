@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from roadsight import Filters
@@ -130,3 +131,18 @@ def test_search_follows_corrections_and_replacements(traffic):
 def test_vehicle_that_stayed_for_days_is_found_on_the_last_of_them(store):
     put(store, NORTH, [vehicle(1, last_seen_s=3 * 86_400), vehicle(2)])
     assert found(store, unit(2), Filters(since=START + 2 * DAY)) == [1]
+
+
+def test_each_cameras_nearest_are_found_though_another_crowds_them_out(store):
+    busy, quiet, lone = (recording(name) for name in ("busy", "quiet", "lone"))
+    alike = [unit(0) + 0.1 * unit(n) for n in range(1, 41)]
+    alike = [each / np.linalg.norm(each) for each in alike]
+    put(store, busy, [passage(busy, n, descriptor=one) for n, one in enumerate(alike)])
+    put(store, quiet, [passage(quiet, n) for n in range(100, 110)])
+    put(store, lone, [passage(lone, 200)])
+    for cameras in (["busy", "quiet", "lone"], ["quiet", "lone"], []):
+        assert store.nearest_at(unit(0), "net", cameras, 3) == [
+            match
+            for camera in cameras
+            for match in store.nearest(unit(0), "net", Filters(cameras=[camera]), 3)
+        ]

@@ -20,17 +20,19 @@ def matches_of(
     its camera, so that they do not change its probability."""
     own = {each.id for each in sought.passages}
 
-    def nearest(among: Filters, count: int) -> list[Match]:
-        found = store.nearest(sought.descriptor, sought.model, among, count + len(own))
-        return [match for match in found if match.passage.id not in own][:count]
+    def others(found: list[Match]) -> list[Match]:
+        return [match for match in found if match.passage.id not in own]
 
-    matches = nearest(filters, limit)
+    look = sought.descriptor, sought.model
+    matches = others(store.nearest(*look, filters, limit + len(own)))[:limit]
     if (calibration := calibration_of(sought.model)) is None:
         return matches
     counts = store.described(main_only=False)
     chances: dict[str, float] = {}
-    for camera in {match.passage.camera for match in matches}:
-        rivals = nearest(Filters(cameras=[camera]), RIVALS)
+    cameras = sorted({match.passage.camera for match in matches})
+    nearest = others(store.nearest_at(*look, cameras, RIVALS + len(own)))
+    for camera in cameras:
+        rivals = [each for each in nearest if each.passage.camera == camera][:RIVALS]
         rivals += [match for match in matches if match.passage.camera == camera]
         pairs = {
             each.passage.id: (each.passage, each.similarity or 0) for each in rivals

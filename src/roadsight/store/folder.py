@@ -4,10 +4,10 @@ from pathlib import Path
 
 from roadsight.errors import StoreError
 from roadsight.records import Array
-from roadsight.store import folder_search
+from roadsight.store import folder_search, segments
 from roadsight.store.filters import Filters, selection_of
 from roadsight.store.pictures import PICTURES, FolderPictures
-from roadsight.store.search_cache import SearchCache
+from roadsight.store.search_cache import SearchCache, reach
 from roadsight.store.sql_store import SqlStore
 from roadsight.store.sqlite import SqliteDatabase
 
@@ -39,8 +39,15 @@ class FolderStore(SqlStore):
         chain = self._cache.segments(model)
         with self.database.transaction() as sql:
             selection = selection_of(sql, filters)
+        # The long part, during which other threads may use the database.
+        proposals = [
+            segments.scored(each.columns, descriptor, selection)
+            for each in chain
+            if each.size
+        ]
+        with self.database.transaction() as sql:
             return folder_search.nearest(
-                sql, chain, descriptor, model, selection, limit
+                sql, proposals, reach(chain), descriptor, model, selection, limit
             )
 
     def _sweep(self) -> None:

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from roadsight.records import Array
-from roadsight.store import segments
 from roadsight.store.filters import Selection
-from roadsight.store.search_cache import Segment, reach
 from roadsight.store.sql import Sql
 
 _ROUNDING = 0.005
@@ -19,12 +17,14 @@ _MOST_TIES = 5000
 
 def nearest(
     sql: Sql,
-    chain: list[Segment],
+    proposals: Sequence[tuple[Array, Array]],
+    cached_to: int,
     descriptor: Array,
     model: str,
     selection: Selection,
     limit: int,
 ) -> dict[int, float]:
+    """`proposals` are the cache's keys and scores, up to the change `cached_to`."""
     where, parameters = selection.where()
 
     def checked(index: str, condition: str, parameter: object) -> dict[int, float]:
@@ -41,12 +41,7 @@ def nearest(
         products = sql.unpacked([row.vector for row in rows]) @ descriptor
         return dict(zip((row.key for row in rows), products.tolist(), strict=True))
 
-    cosines = checked("INDEXED BY passages_by_change", "change > ?", reach(chain))
-    proposals = [
-        segments.scored(each.columns, descriptor, selection)
-        for each in chain
-        if each.size
-    ]
+    cosines = checked("INDEXED BY passages_by_change", "change > ?", cached_to)
     count = 2 * limit + 50
     while proposals:
         keys, unseen = _best(proposals, count)

@@ -136,6 +136,11 @@ class Store(Protocol):
         model. A broad search in Postgres may miss a few unless it is `exact`, as one by
         words should be."""
 
+    def nearest_at(
+        self, descriptor: Array, model: str, cameras: Sequence[str], limit: int
+    ) -> list[Match]:
+        """The `limit` nearest of each camera in turn."""
+
     def latest_change(self) -> int:
         """The cursor from which only what happens next is read. 0 reads everything."""
 

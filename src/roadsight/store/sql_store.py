@@ -97,13 +97,29 @@ class SqlStore(ABC):
         *,
         exact: bool = False,
     ) -> list[Match]:
-        cosines = self._nearest(descriptor, model, filters, limit, exact)
+        return self._matches(self._nearest(descriptor, model, filters, limit, exact))
+
+    def nearest_at(
+        self, descriptor: Array, model: str, cameras: Sequence[str], limit: int
+    ) -> list[Match]:
+        def among(names: Sequence[str], count: int) -> dict[int, float]:
+            return self._nearest(descriptor, model, Filters(names), count, False)
+
+        # One wide search holds enough of most cameras' nearest.
+        breadth = 2 * limit * len(cameras)
+        wide = among(cameras, breadth) if cameras else {}
+        query = (
+            "SELECT passages.key, camera FROM passages "
+            "JOIN recordings ON recordings.key = recording WHERE passages.key IN ?"
+        )
         with self.database.transaction() as sql:
-            found = passage_rows.read(sql, list(cosines))
-        return [
-            Match(passage, round(min(1.0, cosines[key]), 4))
-            for key, passage in found.items()
-        ]
+            camera_of = dict(sql.rows(query, list(wide)))
+        cosines: dict[int, float] = {}
+        for camera in cameras:
+            own = [pair for pair in wide.items() if camera_of.get(pair[0]) == camera]
+            whole = len(own) >= limit or len(wide) < breadth
+            cosines.update(own[:limit] if whole else among([camera], limit).items())
+        return self._matches(cosines)
 
     def latest_change(self) -> int:
         with self.database.transaction() as sql:
@@ -253,6 +269,14 @@ class SqlStore(ABC):
         self, descriptor: Array, model: str, filters: Filters, limit: int, exact: bool
     ) -> dict[int, float]:
         """Cosines by key, the greatest first."""
+
+    def _matches(self, cosines: Mapping[int, float]) -> list[Match]:
+        with self.database.transaction() as sql:
+            found = passage_rows.read(sql, list(cosines))
+        return [
+            Match(passage, round(min(1.0, cosines[key]), 4))
+            for key, passage in found.items()
+        ]
 
     def _sweep(self) -> None:
         """Removes what is left of deleted passages outside their rows."""

@@ -1,9 +1,8 @@
-import shutil
 import time
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from roadsight import Corrections, analyze, open_store
 from roadsight.report.folder import write_overview
@@ -12,14 +11,6 @@ from tests.junction import drive, fill
 from tests.passages import passage, put, recording, unit
 
 MARKUP = '</script><img src=x onerror="document.title=1">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    assert program, "Chromium is not on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -160,6 +160,7 @@ def test_audit_log_says_who_searched_for_saw_exported_and_erased_what(api, store
     ]
     assert entries[0]["details"] == {"colour": ["red"], "reason": "case 7"}
     assert entries[-1]["details"] == {"reason": "asked for"}
+    assert len(api.audit(passage=red.id, without="picture")) == 4
     [refused] = api.audit(action="refused")
     assert refused["details"] == {"asked": "DELETE /v1/passages/{id}"}
 

@@ -61,7 +61,7 @@ def serve(
 ) -> None:
     """Serve a store's web console and HTTP API, until Ctrl-C."""
     if not all(map(importlib.util.find_spec, _SERVER_LIBRARIES)):
-        raise RoadsightError("serve needs: pip install 'roadsight[server]'")
+        raise RoadsightError('serve needs, in the clone: pip install ".[server]"')
     with stop_on_signal() as stop:
         roadsight.serve(
             store,

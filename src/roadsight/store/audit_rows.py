@@ -45,6 +45,7 @@ def read(
     before: int | None = None,
     name: str | None = None,
     action: str | None = None,
+    without: str | None = None,
     passage: str | None = None,
 ) -> list[dict[str, Any]]:
     """The latest first, from below the number `before`."""
@@ -52,6 +53,7 @@ def read(
         "number < ?": before or _LAST,
         "name = ?": name,
         "action = ?": action,
+        "action != ?": without,
         "replace(passages, ?, '') != passages": passage and f" {passage} ",
     }
     asked = {test: value for test, value in tests.items() if value}

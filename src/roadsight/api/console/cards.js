@@ -1,7 +1,7 @@
 // Passages as cards, and as the stops of a journey or a timeline.
 import { picture } from "./api.js";
 import { duration, make } from "./charts.js";
-import { chance, capital, describe, dot, firstSeen, localTime } from "./site.js";
+import { chance, capital, describe, firstSeen, localTime, paint } from "./site.js";
 
 /** A plain click opens the passage over the page; any other follows the link. */
 export function passageLink(id, open, attributes, ...children) {
@@ -13,16 +13,16 @@ export function passageLink(id, open, attributes, ...children) {
   return make("a", { href: `#/passages/${id}`, onclick, ...attributes }, children);
 }
 
-export function card(passage, open, { mark, footer, focus = passage.id } = {}) {
+export function card(passage, open, { mark, footer, time = firstSeen(passage) } = {}) {
   const axles = passage.axles.count > 2 && `${passage.axles.count} axles`;
   const speed = passage.speed_kmh !== null && `${Math.round(passage.speed_kmh)} km/h`;
   return make("article", { class: "card", "data-passage": passage.id },
-    passageLink(passage.id, open, { "data-focus": focus },
+    passageLink(passage.id, open, { "data-focus": passage.id, title: describe(passage) },
       make("div", { class: "shot" }, picture(passage.bestshots[0]?.image), mark),
       make("div", { class: "lines" },
-        make("b", {}, dot(passage.vehicle_class), describe(passage)),
+        make("b", {}, paint(passage.attributes.colour.value), describe(passage)),
         make("span", {}, [passage.camera, axles || speed].filter(Boolean).join(" · ")),
-        make("span", {}, firstSeen(passage)))),
+        make("span", {}, time))),
     footer && make("footer", {}, footer));
 }
 

@@ -33,6 +33,9 @@ export function offset(seconds) {
 export const when = (time, seconds, camera) => (time ? localTime(time, camera) : offset(seconds));
 export const firstSeen = (passage) => when(passage.first_seen, passage.first_seen_s, passage.camera);
 
+/** Every colour that is recognised has the same name in CSS. */
+export const paint = (colour) => colour && make("span", { class: "dot paint", style: `background:${colour}` });
+
 export function describe({ attributes, vehicle_class: vehicleClass }) {
   const kind = (attributes.body_type.value ?? vehicleClass).replace("suv", "SUV");
   return capital([attributes.colour.value, kind].filter(Boolean).join(" "));

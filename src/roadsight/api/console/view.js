@@ -21,8 +21,11 @@ export function trail({ at }, points, vehicleClass) {
     make("polyline", { points: points.map(at).join(" ") }), make("circle", { cx, cy, r: 3 }));
 }
 
-const label = ({ height }, [x, y], text) =>
-  make("text", { x, y: Math.min(height - 8, Math.max(20, y)), "text-anchor": x < 60 ? "start" : x > WIDTH - 60 ? "end" : "middle" }, text);
+/** `side` runs from -1, left of the point, to 1. It keeps inside the picture. */
+function label({ height }, [x, y], text, side = 0) {
+  const anchor = x < 60 || (side > 0.5 && x < WIDTH - 150) ? "start" : x > WIDTH - 60 || side < -0.5 ? "end" : "middle";
+  return make("text", { x, y: Math.min(height - 8, Math.max(20, y)), "text-anchor": anchor }, text);
+}
 
 /** Its arrow points forward. */
 export function lineShape(frame, { name, points }) {
@@ -31,7 +34,7 @@ export function lineShape(frame, { name, points }) {
   return make("g", { class: "line" },
     make("line", { x1, y1, x2, y2 }),
     make("path", { d: "M0 0V28M-8 19 0 28 8 19", transform: `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})` }),
-    label(frame, [x + Math.sin(angle) * (12 + 4.5 * name.length), y + 6 - Math.cos(angle) * 20], name));
+    label(frame, [x + Math.sin(angle) * 16, y + 6 - Math.cos(angle) * 24], name, Math.sin(angle)));
 }
 
 export const zoneShape = (frame, { name, points }) => make("g", { class: "zone" },

@@ -52,7 +52,7 @@ class Backend:
     stop: Event = field(default_factory=Event)
     on_change: Callable[[], None] = lambda: None
     """Called after passages were corrected, recounted or erased."""
-    pictures: Turns = field(default_factory=lambda: Turns("pictures"))
+    inference: Turns = field(default_factory=lambda: Turns("searches"))
     files: Turns = field(default_factory=lambda: Turns("exports"))
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -99,12 +100,11 @@ def _ranked(backend: Backend, asked: Search, cameras: list[str]) -> Found:
         wanted=asked.wanted(cameras),
         limit=limit + len(left_out) + 1,
     )
-    if asked.image is None:
-        result = search_in(backend.store, query, backend.models)
-    else:
-        with backend.pictures.taken():
+    runs_models = asked.image is not None or query.text is not None
+    with backend.inference.taken() if runs_models else nullcontext():
+        if asked.image is not None:
             query = replace(query, image=pixels_from(asked.image, backend.settings))
-            result = search_in(backend.store, query, backend.models)
+        result = search_in(backend.store, query, backend.models)
     fresh = [each for each in result.matches if _mark(each.passage.id) not in left_out]
     shown += [_mark(each.passage.id) for each in fresh[:limit]]
     more = len(fresh) > limit and len(shown) < MOST_RANKED

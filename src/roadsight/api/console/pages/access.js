@@ -65,7 +65,7 @@ export function accessPage({ signal }) {
   const refresh = () => [keys, log].map((each) => each.refresh());
   const filters = filterForm("toolbar", [
     field("Who", input("name")),
-    field("What", select("action", [["", "Anything"], ...ACTIONS.map((action) => [action, capital(action)])])),
+    field("What", select("action", [["", "Anything but pictures"], ...ACTIONS.map((action) => [action, capital(action)])])),
     field("Passage", input("passage", { placeholder: "Its whole id" })),
   ], () => log.refresh());
 
@@ -73,7 +73,8 @@ export function accessPage({ signal }) {
     (await get("keys", {}, loading)).keys.map((key) => keyRow(key, refresh))), signal);
 
   const log = slot(async (loading) => {
-    const page = (cursor) => get("audit", { ...valuesOf(filters), limit: PAGE_SIZE, cursor }, loading);
+    const asked = valuesOf(filters);
+    const page = (cursor) => get("audit", { ...asked, without: asked.action ? null : "picture", limit: PAGE_SIZE, cursor }, loading);
     const first = await page();
     if (!first.entries.length) return quiet("No entry passes these filters.");
     const list = table(["When", "Who", "What", "Details", "Shown or changed"], first.entries.map(entryRow), "log");

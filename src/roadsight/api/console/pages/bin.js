@@ -2,7 +2,7 @@
 import { blobOf, get } from "../api.js";
 import { card } from "../cards.js";
 import { duration, make } from "../charts.js";
-import { capital, classes, may, plural } from "../site.js";
+import { capital, classes, dot, may, plural, when } from "../site.js";
 import { ask, busy, button, dialog, field, iconButton, input, notice, panel, quiet, select } from "../widgets.js";
 import { binTime } from "./flow.js";
 import { correct, opener } from "./passage.js";
@@ -38,7 +38,8 @@ export async function binPanel({ chart, index, length, shown, onChange }, signal
   const query = { camera: chart.camera, start: bin.start ?? bin.start_s, bin: length };
   const { passages, complete } = await get("counts/bin", query, signal);
   const isShown = (event) => shown.some((series) => series.kind === event.kind && series.label === event.label);
-  const counted = passages.filter((passage) => passage.events.some(isShown));
+  const eventOf = (passage) => passage.events.find(isShown);
+  const counted = passages.filter(eventOf).sort((a, b) => Date.parse(eventOf(a).time) - Date.parse(eventOf(b).time) || eventOf(a).time_s - eventOf(b).time_s);
   const open = opener(onChange);
 
   function controls({ id, vehicle_class: now }) {
@@ -51,6 +52,15 @@ export async function binPanel({ chart, index, length, shown, onChange }, signal
     return [choice, iconButton("bin", "Drop from the counts", () => change({ action: "drop" }))];
   }
 
+  function countedCard(passage) {
+    const { time, time_s: seconds } = eventOf(passage);
+    return card(passage, open, {
+      mark: make("span", { class: "chance" }, dot(passage.vehicle_class), capital(passage.vehicle_class)),
+      time: `Counted at ${when(time, seconds, passage.camera).split(" ").at(-1)}`,
+      footer: may("admin") && controls(passage),
+    });
+  }
+
   const targets = chart.series.filter((series) => series.name);
   const [{ kind, name }] = shown;
   const named = shown.every((series) => series.name === name) && { [kind === "line" ? "line" : "movement"]: name };
@@ -58,7 +68,7 @@ export async function binPanel({ chart, index, length, shown, onChange }, signal
     !complete && notice("Only the first 1,000 vehicles are listed. Take shorter bins."),
     quiet(counted.length ? `${plural(counted.length, "vehicle")} in this bin.` : "No stored vehicle counts in this bin.",
       " One that was erased or has expired still counts, but is not listed."),
-    make("div", { class: "cards small" }, counted.map((passage) => card(passage, open, { footer: may("admin") && controls(passage) }))),
+    make("div", { class: "cards small" }, counted.map(countedCard)),
   ],
   bin.length_s <= LONGEST_CLIP_S && button("Watch", () => watch({ ...query, ...named }), { kind: "small", sign: "play" }),
   may("admin") && targets.length > 0

@@ -29,7 +29,9 @@ function health(camera, reload) {
     facts([
       ["State", stateBadge(camera)],
       camera.source && ["Source", camera.source],
-      camera.start && ["Footage", `${localTime(camera.start, id)} to ${localTime(camera.end, id)} (${camera.timezone})`],
+      camera.start && ["First seen", localTime(camera.start, id)],
+      camera.end && ["Last seen", localTime(camera.end, id)],
+      camera.timezone && ["Time zone", camera.timezone],
       ["Analysed", `${duration(camera.analysed_s)}, ${percent(camera.coverage)} of its time`],
       camera.size && ["Picture", camera.size.join(" × ")],
       camera.clock_shifts_s.length > 0 && ["Clock corrected by", camera.clock_shifts_s.map((shift) => `${shift} s`).join(", ")],

@@ -42,7 +42,7 @@ export function canvas(camera, draft, paths, signal) {
       event.preventDefault();
     };
     const onpointerdown = () => { dragged = { point, moved: false }; };
-    return make("circle", { class: "handle", cx, cy, r: 7, tabindex: 0, role: "button", "aria-label": label, "data-focus": name, onkeydown, onpointerdown });
+    return make("circle", { class: name.startsWith("ground") ? "handle ground" : "handle", cx, cy, r: 7, tabindex: 0, role: "button", "aria-label": label, "data-focus": name, onkeydown, onpointerdown });
   }
 
   function handles() {

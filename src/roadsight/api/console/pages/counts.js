@@ -42,6 +42,7 @@ function tiles(chart, [label, shown], counts) {
   const totals = added(counts);
   const heavy = sum(HEAVY.map((name) => totals[classes().indexOf(name)]));
   const analysedS = sum(chart.bins.map((bin) => bin.coverage * bin.length_s));
+  const spanS = sum(chart.bins.map((bin) => bin.length_s));
   const busiest = counts.map(sum).reduce((best, count, index, all) => (count > all[best] ? index : best), 0);
   const line = shown[0].kind === "line" ? shown[0].name : null;
   const [peak] = chart.peaks.filter((each) => each.line === line).sort((a, b) => b.volume - a.volume);
@@ -52,7 +53,7 @@ function tiles(chart, [label, shown], counts) {
       ? tile(line ? "Peak hour, both ways" : "Junction's peak hour", number(peak.volume), `from ${binTime(peak).slice(5, 16)} · factor ${peak.peak_hour_factor}`)
       : tile("Busiest bin", number(sum(counts[busiest])), binTime(chart.bins[busiest])),
     chart.speeds && tile("85th percentile", `${chart.speeds.p85_kmh} km/h`, `all vehicles · median ${chart.speeds.median_kmh}`),
-    tile("Coverage", percent(analysedS / sum(chart.bins.map((bin) => bin.length_s))), `${duration(analysedS)} analysed`));
+    tile("Coverage", percent(analysedS / spanS), `${duration(analysedS)} of ${duration(spanS)} analysed`));
 }
 
 function totalsPanel(totals) {

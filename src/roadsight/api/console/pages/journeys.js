@@ -2,13 +2,14 @@
 import { addressOf, download, get } from "../api.js";
 import { journeyStops } from "../cards.js";
 import { duration, journeyMap, make, number } from "../charts.js";
-import { cameraOf, capital, chance, dot, plural } from "../site.js";
+import { cameraOf, capital, chance, localTime, plural, site } from "../site.js";
 import { button, empty, field, heading, link, more, notice, panel, quiet, select, slot, table, valuesOf } from "../widgets.js";
 import { cameraField, filterForm, periodFields, valueField } from "./filters.js";
 import { opener } from "./passage.js";
 
 const PAGE_SIZE = 10;
 const MOST_ROWS = 12;
+const DAY_MS = 86_400_000;
 const SURENESS = [["0.5", "50%"], ["0.7", "70%"], ["0.9", "90%"]];
 
 function map({ travel_times: ways }) {
@@ -24,13 +25,22 @@ function map({ travel_times: ways }) {
 function journeyRow(journey, open) {
   return make("div", { class: "journey" },
     make("div", { class: "stack tight" },
-      make("b", {}, dot(journey.vehicle_class), capital(journey.passages[0].description ?? journey.vehicle_class)),
+      make("b", {}, capital(journey.passages[0].description ?? journey.vehicle_class)),
       quiet(`${duration(Math.round(journey.duration_s))} · ${chance(journey.probability)} sure`),
       link("Trace", addressOf("#/search", { passage: journey.id }), { kind: "small", sign: "search" })),
     journeyStops(journey, open));
 }
 
+/** A city's whole history would take long to add up, so a long one opens on its last day. */
+function lastDay() {
+  const dated = site.cameras.filter((camera) => camera.end).sort((a, b) => Date.parse(b.end) - Date.parse(a.end));
+  const endMs = Date.parse(dated[0]?.end);
+  const longer = dated.filter((camera) => Date.parse(camera.end) - Date.parse(camera.start) > 2 * DAY_MS);
+  return longer.length ? localTime(endMs - DAY_MS, dated[0].id).slice(0, 16).replace(" ", "T") : "";
+}
+
 export function journeysPage({ query, signal, remember }) {
+  if (!query.size) query.set("since", lastDay());
   const refresh = () => results.refresh();
   const open = opener(refresh);
   const filters = filterForm("toolbar", [

@@ -8,7 +8,7 @@ const numberIn = (control) => (control.value === "" ? null : control.valueAsNumb
 
 export function shapeLists(draft, suggest) {
   const element = make("fieldset", { class: "stack shapes", disabled: !may("admin") });
-  const turns = make("div", { class: "stack" });
+  const turns = make("div", { class: "stack movements" });
   const remover = (kind, index, name) => iconButton("bin", `Delete ${name}`, () => draft.remove(kind, index));
   const typed = (edit) => ({ target }) => draft.change(() => edit(target), { typed: true });
 

@@ -43,6 +43,7 @@ class WantedKey(Asked):
 class AuditFilters(Asked):
     name: Text | None = None
     action: Text | None = None
+    without: Text | None = Field(None, description="An action to leave out.")
     passage: PassageId | None = Field(None, description="Shown or changed.")
     limit: Limit = 100
     cursor: int | None = Field(None, ge=1, lt=2**62)
@@ -148,6 +149,7 @@ def read_audit_log(
             before=asked.cursor,
             name=asked.name,
             action=asked.action,
+            without=asked.without,
             passage=asked.passage,
         )
     page = entries[: asked.limit]

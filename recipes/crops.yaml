@@ -16,7 +16,7 @@ sets:
     layout: identities
     skip: '[05]_cam'
     share: 6
-    taught: &all 100000
+    taught: 60
     held_out: 0
     body_types:
       car: car|pickup|van|minibus
@@ -26,14 +26,14 @@ sets:
   - path: ../datasets/body_type
     layout: folders
     share: 17
-    taught: *all
+    taught: 300
     fill: 0.85
 
   # Trucks from the side.
   - path: ../datasets/axles/images
     layout: folders
     share: 2
-    taught: *all
+    taught: 30
     fill: 0.9
     body_types:
       images: truck
@@ -41,9 +41,8 @@ sets:
   # Sharp photos from the kerb, where the teacher is at its best.
   - path: ../datasets/nepal
     share: 15
-    taught: *all
+    taught: 800
     min_size_px: 56
-    max_vehicles: 8000
     services:
       taxi: taxi
       ambulance: ambulance
@@ -66,8 +65,7 @@ sets:
   # City cameras.
   - path: ../datasets/vietnam
     share: 17
-    taught: *all
-    max_vehicles: 12000
+    taught: 600
     services: {fire_engine: fire}
     aspect: 1.6
     has_nights: true
@@ -82,7 +80,7 @@ sets:
   # Consecutive frames of a motorway camera: one vehicle near and far.
   - path: ../datasets/toll
     share: 10
-    taught: *all
+    taught: 250
     aspect: 1.33
     has_nights: true
     frames: '(.+)_mp4-(\d+)_'
@@ -104,18 +102,18 @@ sets:
   - path: ../datasets/topview
     skip: &unseen_cameras '/(test\d*|4|10)_mp4'
     share: 6
-    taught: *all
+    taught: 250
     aspect: 1.7
   - path: ../datasets/topview
     only: *unseen_cameras
     held_out: 1
-    taught: *all
+    taught: 60
     aspect: 1.7
 
   # Close photos, with many strong colours.
   - path: ../datasets/street
     share: 8
-    taught: *all
+    taught: 400
     min_size_px: 70
     aspect: 1.1
     body_types:
@@ -126,8 +124,8 @@ sets:
 
   - path: ../datasets/mixed
     share: 4
-    taught: *all
-    max_vehicles: 4000
+    taught: 150
+    max_vehicles: 2000
     aspect: 1.5
     body_types:
       car: car|pickup|van
@@ -139,7 +137,7 @@ sets:
   - path: ../datasets/motorway
     skip: ^train/
     share: 3
-    taught: *all
+    taught: 80
     has_nights: true
     body_types:
       car: car|pickup|van
@@ -148,16 +146,16 @@ sets:
   - path: ../datasets/mauritius
     skip: ^train/
     share: 1
-    taught: *all
+    taught: 50
     aspect: 1.7
     has_nights: true
 
   # Small, blurred and often at night.
   - path: ../datasets/new_york
     share: 4
-    taught: *all
+    taught: 100
     min_size_px: 26
-    max_vehicles: 4000
+    max_vehicles: 2000
     services: {police: police}
     has_nights: true
     body_types:
@@ -170,30 +168,14 @@ sets:
 examples:
   path: crop-labels.csv
   root: ../datasets
-  share: 7
-teacher_side_px: 224
+  share: 16
 
 # Rendered as the run starts, from seeds that no demo or test uses.
 simulated:
-  vehicles: 4000
-  share: 13
+  vehicles: 1200
+  share: 12
 
-# Sized for a GPU.
-pairs_in_batch: 160
-plain_rate: 0.25
-schedule:
-  steps: 12000
-  backbone_learning_rate: 0.0015
-  weight_decay: 0.05
-  average_decay: 0.998
-  workers: 6
-
-# Last steps with less change of light and blur, which tells silver from white.
-finish:
-  plain_rate: 0.6
-  schedule:
-    steps: 1500
-    learning_rate: 0.0005
-    backbone_learning_rate: 0.0002
-    warm_up_steps: 30
-    workers: 6
+# Sized for a CPU. With a GPU, teach every vehicle and raise the batch and the steps.
+pairs_in_batch: 40
+plain_rate: 0.45
+schedule: {steps: 8000, learning_rate: 0.002, backbone_learning_rate: 0.0005, weight_decay: 0.05}

@@ -1,15 +1,7 @@
 # The bundled detector. Its card, src/roadsight/models/detector.md, says where each set
-# comes from. A large net is trained first, and fills in the far and parked vehicles that
-# a set left unlabelled; `teachers` do the same for the large net. Sized for a GPU.
-large_teacher:
-  backbone: convnext_tiny.fb_in22k_ft_in1k
-  neck_width: 128
-  batch_multiple: 2
-  schedule: {steps: 6000, learning_rate: 0.002, backbone_learning_rate: 0.00015, workers: 10}
-batch_multiple: 2
-echoes: 2
-schedule: {steps: 20000, learning_rate: 0.004, backbone_learning_rate: 0.0016, weight_decay: 0.04,
-           warm_up_steps: 200, average_decay: 0.999, workers: 10}
+# comes from. The teacher is the bundled detector that this run replaces: it fills in the
+# far and parked vehicles that a set left unlabelled.
+schedule: {steps: 15000, workers: 1}
 sets:
   - path: ../datasets/vietnam
     share: 19
@@ -58,7 +50,7 @@ sets:
   # Here and above, two-wheelers are labelled without their riders, unlike ours.
   - path: ../datasets/nepal
     share: 11
-    widths: [180, 700]
+    widths: [200, 560]
     classes: {ambulance: van|car, auto_rickshaw: ignore, e-rickshaw: ignore, bike: ignore,
               scooter: ignore, micro_bus: van, mini_truck: truck, police_vehicle: vehicle,
               tempo: ignore, tractor: truck, transport_vehicle: truck}
@@ -68,16 +60,14 @@ sets:
     classes: {car: car|van, police: car|van, truck: truck|van, ups: truck|van}
     teachers: [fast]
   # Trucks from the side. Only their wheels are labelled, so every box is the teacher's.
-  - {path: ../datasets/axles, share: 5, widths: [200, 800], teachers: [detr], subject: truck}
+  - {path: ../datasets/axles, share: 4, widths: [220, 760], teachers: [detr], subject: truck}
   # Day and night at five cameras, with no labels: the first frame of every other clip.
   - path: ../datasets/london
-    share: 8
+    share: 12
     widths: [330, 800]
     labelled: false
     teachers: [detr, fast]
-  # The hundredth frame of every clip.
-  - {path: ../datasets/london_later, share: 7, widths: [330, 800], labelled: false}
-  # From `roadsight simulate --stills 1200 --out datasets/simulated`.
+  # From `roadsight simulate --stills 400 --out datasets/simulated`.
   - {path: ../datasets/simulated, share: 6, widths: [500, 1100]}
 validation:
   - {path: ../datasets/topview, only: '^(test|4_|10_)', aspect: 1.7}

@@ -172,4 +172,4 @@ def _faces_in_painting_order(mesh: Mesh, eye: Floats, focal_px: float) -> Indice
     lows, highs = mesh.part_bounds
     gaps_m = np.maximum(np.maximum(lows - eye[:2], eye[:2] - highs), 0.0).sum(axis=1)
     order = mesh.part_layers * 1e5 - gaps_m
-    return faces[np.argsort(order[mesh.parts[faces]], kind="stable")]
+    return faces.take(np.argsort(order[mesh.parts[faces]], kind="stable"))

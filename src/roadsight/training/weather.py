@@ -34,12 +34,12 @@ def _at_night(picture: Array, xyxy: Array, random: Generator) -> Array:
     picture = cv2.multiply(picture, gains, dtype=cv2.CV_8U)
     wet, dazzle = random.random() < 0.5, random.uniform(0.04, 0.13)
     corner = np.array(picture.shape[1::-1])
-    lamps = [
+    lamps: list[tuple[Array, float, Array]] = [
         (random.random(2) * corner, random.uniform(2, 14), random.choice(_LIGHTS_BGR))
         for _ in range(random.poisson(picture.size / 90_000))
     ]
     for left, top, right, bottom in xyxy[random.random(len(xyxy)) < 0.7][:20]:
-        bgr = np.array(_LIGHTS_BGR[random.choice([0, 1, 3])])
+        bgr = np.array(_LIGHTS_BGR[int(random.choice([0, 1, 3]))])
         y = top + (bottom - top) * random.uniform(0.6, 0.8)
         first = random.uniform(0.08, 0.25)
         shares = np.array([first, random.uniform(0.4, 1 - first)])
@@ -109,10 +109,11 @@ def _rippled(picture: Array, random: Generator) -> Array:
     """As through a wet pane, or hot air."""
     height, width = picture.shape[:2]
     cell_px = int(random.integers(2, 14))
-    shifts = random.standard_normal(
+    coarse = random.standard_normal(
         (height // cell_px, width // cell_px, 2), np.float32
     )
-    shifts = cv2.resize(shifts * random.uniform(0.5, 2), (width, height))
-    shifts[..., 0] += np.arange(width)
-    shifts[..., 1] += np.arange(height)[:, None]
-    return cv2.remap(picture, shifts, None, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)  # type: ignore[call-overload, no-any-return]
+    shifts = cv2.resize(coarse * random.uniform(0.5, 2), (width, height))
+    xs, ys = cv2.split(shifts)
+    xs += np.arange(width)
+    ys += np.arange(height)[:, None]
+    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)

@@ -134,7 +134,7 @@ def _sightings(
     two_wheelers = usable & ~scene.allowed_types[:, ~_TWO_WHEELED].any(axis=1)
     spare = random.permutation(np.flatnonzero(two_wheelers))
     usable[spare[_MAX_TWO_WHEELERS_IN_SCENE:]] = False
-    for row in np.flatnonzero(usable):
+    for row in np.flatnonzero(usable).tolist():
         view = cut_view(picture, xyxy[row], monochrome, stretch)
         view = replace(view, ill_lit=ill_lit)
         yield _Followed([view], scene.allowed_types[row], xyxy[row], scene.labels[row])

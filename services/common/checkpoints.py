@@ -3,8 +3,9 @@
 import logging
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from itertools import chain
 from typing import Any
@@ -83,7 +84,9 @@ class Checkpoints:
         """Whether either server took it. Work goes on while they are away."""
         head = Head(self._epoch, self.latest.head.number + 1, start, position)
         self.latest, saved = Checkpoint(head, dict(states)), False
-        writes = {REDIS: lambda: self._save_cached(progress)}
+        writes: dict[str, Callable[[], None]] = {
+            REDIS: partial(self._save_cached, progress)
+        }
         is_due = time.monotonic() - self._copied_at >= self._copy_every_s
         if is_due and (start, position) != self._copied:
             self._copied_at = time.monotonic()

@@ -1,6 +1,6 @@
 """Asks a service whether it is ready."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
@@ -11,7 +11,8 @@ State = Literal["ready", "waiting", "unreachable"]
 
 def state_of(channel: grpc.Channel) -> State:
     try:
-        reply = HealthStub(channel).Check(HealthCheckRequest(), timeout=2)
+        stub: Any = HealthStub(channel)  # Its published types lack its methods.
+        reply = stub.Check(HealthCheckRequest(), timeout=2)
     except grpc.RpcError:
         return "unreachable"
     return "ready" if reply.status == HealthCheckResponse.SERVING else "waiting"

@@ -53,6 +53,8 @@ class Waiting:
             return call()
         except (UnavailableError, StoreUnavailableError) as error:
             reason = str(error)
+        if self._stop.is_set():
+            raise Stopped
         wait_s, said_at = 0.1, -_REMIND_EVERY_S
         with self.on(server):
             while True:

@@ -49,9 +49,10 @@ def array_of(tensor: Tensor) -> Array:
 
 def _plain(record: Any) -> dict[str, Any]:
     """As a message's constructor takes it."""
+    kind: Any = type(record)
     return {
         name: write(value)
-        for name, write in _writers(type(record))
+        for name, write in _writers(kind)
         if (value := getattr(record, name)) is not None
     }
 

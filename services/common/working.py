@@ -65,7 +65,7 @@ class Stage(Protocol):
 
 
 class Stateless:
-    start = None
+    start: int | None = None
     seen = 0
 
     def __init__(self, process: Callable[[bytes], Iterable[bytes]]) -> None:

@@ -158,7 +158,7 @@ class DetectionLane:
             ),
             setup=self._setup,
             observations=[encoded(topics.Observation, each) for each in observations],
-            ending=ending and encoded(topics.Ending, ending),
+            ending=encoded(topics.Ending, ending) if ending else None,
         )
         if not whole:
             message.setup.recording.ClearField("parts")

@@ -175,7 +175,7 @@ class Sender:
         message = topics.Packets(
             origin=origin,
             setup=setup,
-            chunk=chunk and encoded(topics.Chunk, chunk),
+            chunk=encoded(topics.Chunk, chunk) if chunk else None,
             end=end,
             captured_at=datetime.now(UTC),
         )

@@ -116,7 +116,7 @@ class TrackingLane:
                 sequence=self._saved.sequence,
             ),
             setup=encoded(topics.Setup, setup),
-            track=track and encoded(topics.Track, track),
+            track=encoded(topics.Track, track) if track else None,
             tracked_at=datetime.now(UTC),
             **fields,
         ).SerializeToString()

@@ -40,6 +40,7 @@ from tests.footage import (
     picture,
     recordings,
     stored,
+    write,
 )
 
 pytestmark = pytest.mark.usefixtures("paint_detector")
@@ -313,10 +314,9 @@ def test_restart_of_ingest_puts_only_what_the_sites_file_has_changed(city, tmp_p
 
 
 def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
-    names, video = (
-        ("live1", "live2", "live3", "live4"),
-        clip(tmp_path / "a.mp4", [Car(1.5)], 3),
-    )
+    names, options = ("live1", "live2", "live3"), {"preset": "ultrafast", "g": "4"}
+    car = Car(2, widths_a_second=0.3)
+    video = write(tmp_path / "a.mp4", frames([car], 6, fps=4), fps=4, options=options)
     for name in city.cameras():
         city.remove(name)
 
@@ -330,7 +330,7 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
         )
 
     with rtsp_server(tmp_path, PASSWORD) as server, publishing(video, server.port):
-        logins = [f"viewer:{PASSWORD}", "${CAMERA_LOGIN}"] * 2
+        logins = [f"viewer:{PASSWORD}", "${CAMERA_LOGIN}", "${CAMERA_LOGIN}"]
         cameras = [
             {
                 "id": name,
@@ -344,13 +344,14 @@ def test_live_cameras_are_shared_taken_over_changed_and_removed(city, tmp_path):
             "source": f"rtsp://nobody:{PASSWORD}@{server.address}/cam",
         }
         replies = [city.put(camera) for camera in (*cameras, wrong)]
+        wait_for(lambda: len(relaying()) == 3)
+        shut_out(city, "live2")
         second = city.replica("ingest", CAMERA_LOGIN=f"viewer:{PASSWORD}")
-        wait_for(lambda: len(relaying()) == 4 and len(set(relaying())) == 2)
+        wait_for(lambda: len(relaying()) == 3 and len(set(relaying())) == 2)
         wait_for(lambda: "401" in city.cameras()["wrong"].problem)
         wait_for(lambda: all(map(counted, names)))
         second.stop(signal.SIGKILL)
-        wait_for(lambda: len(relaying()) == 4 and len(set(relaying())) == 1)
-        shut_out(city, "live2")
+        wait_for(lambda: len(relaying()) == 3 and len(set(relaying())) == 1)
         city.put({"id": "live1", "lines": [MIDDLE_LINE | {"name": "renamed"}]})
         changed_at = datetime.now(UTC)
         wait_for(

@@ -17,7 +17,7 @@ class Update:
     run: int
     """One analysis of it. A later one has a higher number."""
     replaces: tuple[str, ...] = ()
-    passages: tuple[Passage, ...] = ()
+    passages: Sequence[Passage] = ()
     still: bytes | None = None
     last: bool = False
 

@@ -58,9 +58,8 @@ def attributes(
         from roadsight.training.attribute import Plan, train_attribute
 
     plan = overridden(
-        Plan.model_construct(),
+        Plan(name="unnamed", pictures=pictures),
         name=name or attribute_named_by(pictures),
-        pictures=pictures,
         validation=validation,
         steps=steps,
         start_from=start_from,

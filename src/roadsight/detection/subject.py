@@ -98,9 +98,8 @@ def _from_afar(frame: StillFrame, detector: Detector, side_px: int) -> Detection
     """A detector of road cameras' vehicles misses one that spans its picture."""
     small = frame.fitted(side_px)
     height, width = small.shape[:2]
-    stage = cv2.copyMakeBorder(
-        small, *[_BORDER_PX] * 4, cv2.BORDER_CONSTANT, value=BLANK
-    )
+    borders = (_BORDER_PX,) * 4
+    stage = cv2.copyMakeBorder(small, *borders, cv2.BORDER_CONSTANT, value=BLANK)
     found = detector(StillFrame(stage), MIN_SCORE)
     scale = np.tile([frame.width / width, frame.height / height], 2)
     found = replace(found, xyxy=(found.xyxy - _BORDER_PX) * scale)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from roadsight.attributes import CropNet
 from roadsight.attributes.catalogue import BUNDLED, read_catalogue
@@ -16,6 +17,11 @@ from roadsight.detection.detector import Detector, Load, ModelSettings, load_det
 from roadsight.inference import load_model
 from roadsight.inference.hub import model_file, named_file
 from roadsight.reid.descriptor_net import DescriptorNet
+
+
+class _Identified(Protocol):
+    @property
+    def id(self) -> str: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +41,16 @@ class Models:
     @property
     def ids(self) -> dict[str, str]:
         """By job."""
-        jobs = {
+        jobs: dict[str, _Identified | None] = {
             "detector": self.detector,
             "crop_net": self.crop_net,
             "descriptor": self.descriptor,
             "wheels": self.wheels,
             "siglip": self.siglip,
             "catalogue": self.recogniser.zero_shot,
-        } | {
-            f"attributes.{name}": classifier
-            for name, classifier in self.recogniser.classifiers.items()
         }
+        for name, classifier in self.recogniser.classifiers.items():
+            jobs[f"attributes.{name}"] = classifier
         return {job: model.id for job, model in jobs.items() if model is not None}
 
 

@@ -38,7 +38,8 @@ def make_truck(vehicle_id: int, layout: str, random: np.random.Generator) -> Veh
         len(groups), [(2.7, 3.5), (3.0, 4.2), (3.2, 4.6)]
     )
     spacing_m = random.uniform(1.22, 1.45)
-    behind_m, liftable, spaces = [], [], []
+    behind_m: list[float] = []
+    liftable, spaces = [], []
     at_m = random.uniform(1.2, 1.5)
     for index, count in enumerate(groups):
         if index:

@@ -167,7 +167,7 @@ def _outline(sides: Array, wheels: Array) -> Array:
     """Roughly a car's, since no set has masks."""
     corners = [(0, 0.85), (0, 0.42), (0.2, 0.06), (0.8, 0.06), (1, 0.42), (1, 0.85)]
     opacity = np.zeros(sides[::-1], np.float32)
-    cv2.fillConvexPoly(opacity, (corners * sides).astype(np.int32), 1)
+    cv2.fillConvexPoly(opacity, np.multiply(corners, sides).astype(np.int32), 1)
     for wheel in wheels:
         _add_disc(opacity, wheel)
     return cv2.blur(opacity, (3, 3), borderType=cv2.BORDER_CONSTANT)

@@ -107,7 +107,7 @@ def _view(shown: Shown, size: tuple[int, int], random: Generator) -> Array:
     frame = np.array([0, 0, *shown.picture.shape[1::-1]])
     corners = shown.vehicle[_CORNERS]
     middle, sides = boxes.centres(shown.vehicle), shown.vehicle[2:] - shown.vehicle[:2]
-    slant = np.eye(3)
+    slant: Array = np.eye(3)
     if random.random() < 0.5:
         taper, slope = random.normal(0, (0.12, 0.07))
         moved = corners - middle

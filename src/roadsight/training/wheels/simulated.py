@@ -84,7 +84,7 @@ def _examples(scene: Scene, renderer: Renderer, time_s: float) -> Iterator[Examp
     visible = np.array(
         [
             _visible(box, owners, index)
-            for box, index in zip(wheels, belongs, strict=True)
+            for box, index in zip(wheels, belongs.tolist(), strict=True)
         ]
     )
     for index, one in enumerate(sightings):

@@ -76,7 +76,7 @@ def export(net: HeatmapNet, sets: Sets, out: Path) -> Path:
     random = np.random.default_rng(0)
     batches = Batches(sets, 1, 0)
     crops = [
-        batches.crop(examples[random.integers(len(examples))], SIZES[3], random)
+        batches.crop(examples[int(random.integers(len(examples)))], SIZES[3], random)
         for index in range(_CALIBRATION_CROPS)
         for _, examples in [sets[index % len(sets)]]
     ]

@@ -11,13 +11,14 @@ import pytest
 import yaml
 from roadsight_services.common.settings import SERVICE_NAMES
 
-from deploy.local.programs import ROOT, found
+from deploy.local.programs import ROOT
 from tests.cluster.city import wait_for
 from tests.cluster.comparing import contents
 from tests.deploy import grafana, image
+from tests.deploy.backup import restored_copy
 from tests.deploy.containers import Containers
 from tests.deploy.project import Project
-from tests.deploy.tools import run, web_client
+from tests.deploy.tools import web_client
 
 CAMERAS = ["gantry", "junction", "kerbside"]
 SMALL_DEMO = {
@@ -171,12 +172,8 @@ def test_backup_restored_to_an_empty_database_gives_the_same_answers(
 
     before = answers(store)
     pictures = Path(containers.variables("gateway")["ROADSIGHT_PICTURES"])
-    run(found("pg_dump"), "--format=custom", "--file", tmp_path / "dump", store)
+    restored = restored_copy(store, containers.programs["postgres"], tmp_path)
     shutil.move(pictures, tmp_path / "pictures")
-
-    empty = containers.programs["postgres"].new_database()
-    restoring = "--no-owner", "--no-acl", "--exit-on-error", "--dbname", empty
-    run(found("pg_restore"), *restoring, tmp_path / "dump")
-    moved = "--store", empty, "--pictures", tmp_path / "pictures"
+    moved = "--store", restored, "--pictures", tmp_path / "pictures"
     said(containers, "roadsight", "store", "create", *moved)
-    assert answers(empty) == before
+    assert answers(restored) == before

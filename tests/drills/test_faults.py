@@ -3,7 +3,7 @@ must then equal that of an undisturbed run: coverage, passages, paths and pictur
 
 import signal
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 import redis
@@ -12,6 +12,7 @@ from roadsight_services.common.settings import SERVICE_NAMES, ServiceSettings
 from deploy.local.s3 import S3
 from deploy.local.servers import broker
 from tests.cluster.city import PASSWORD, City, metric, wait_for
+from tests.deploy.backup import restored_copy
 from tests.drills.drill import PARTITIONS, PATIENCE_S, Drill, paused
 
 PACED = sys.executable, "-m", "tests.drills.paced"
@@ -21,7 +22,7 @@ STAGES = "detection", "tracking", "attributes", "axles", "reid"
 @pytest.fixture(scope="module")
 def cluster_on(tmp_path_factory, valkey, postgres, triton):
     @contextmanager
-    def started(kafka):
+    def started(kafka, store=None):
         folder = tmp_path_factory.mktemp("city")
         (folder / "site.yaml").write_text("models: {input_width: 320}")
         settings = {
@@ -30,7 +31,7 @@ def cluster_on(tmp_path_factory, valkey, postgres, triton):
             "kafka_partitions": PARTITIONS,
             "lease_s": ServiceSettings.model_fields["lease_s"].default,
         }
-        servers = kafka.address, valkey.url, postgres.new_database()
+        servers = kafka, valkey.url, store or postgres.new_database()
         with City(folder, *servers, PACED, **settings) as city:
             yield city.start()
 
@@ -39,7 +40,8 @@ def cluster_on(tmp_path_factory, valkey, postgres, triton):
 
 @pytest.fixture(scope="module")
 def city(cluster_on, tmp_path_factory):
-    with broker(tmp_path_factory.mktemp("broker")) as kafka, cluster_on(kafka) as made:
+    folder = tmp_path_factory.mktemp("broker")
+    with broker(folder) as kafka, cluster_on(kafka.address) as made:
         yield made
 
 
@@ -63,7 +65,7 @@ def drilling(city, cameras, undisturbed, record_property):
         drill.mended()
         stored, seconds = drill.finish()
         assert stored == undisturbed
-        assert city.messages("dead-letters") == []
+        assert drill.city.messages("dead-letters") == []
         count = sum(len(passages) for _, passages in stored)
         record_property("result", f"{count} passages, none lost or doubled")
         record_property("caught_up_s", seconds)
@@ -161,12 +163,22 @@ def test_empty_redis_and_kill_its_readers(city, drilling, valkey):
         city.launch(*readers)
 
 
+def test_restore_a_backup(city, cluster_on, drilling, postgres, tmp_path):
+    """One that was taken midway, onto the same Kafka and Redis under a new prefix."""
+    with ExitStack() as stack, drilling() as drill:
+        with paused(city.replicas["reid"]):
+            store = restored_copy(city.store, postgres, tmp_path)
+        for name in city.cameras():
+            city.remove(name)
+        drill.city = stack.enter_context(cluster_on(city.settings.kafka, store))
+
+
 def test_restart_broker(cluster_on, drilling, tmp_path):
     """Tansu keeps its log, as Kafka does, only when it is given a bucket."""
     with (
         S3(tmp_path, PASSWORD) as s3,
         broker(tmp_path, s3=s3) as kafka,
-        cluster_on(kafka) as city,
+        cluster_on(kafka.address) as city,
         drilling(city),
     ):
         kafka.stop(signal.SIGKILL)

@@ -34,13 +34,18 @@ from ..v1 import gateway_pb2, ingest_pb2, passages_pb2, reid_pb2
 from .others import LONGEST_CALL_S, Others, path_of
 from .statuses import for_grpc
 
-ROLES: dict[str, Role] = {"GetStatus": "counts"} | dict.fromkeys(
-    (
-        *("SearchPassages", "Search", "GetPassage", "GetPicture", "ListJourneys"),
-        *("Detect", "TrackBoxes", "Describe", "CountAxles"),
-    ),
-    "viewer",
-)
+ROLES: dict[str, Role] = {
+    "GetStatus": "counts",
+    "SearchPassages": "viewer",
+    "Search": "viewer",
+    "GetPassage": "viewer",
+    "GetPicture": "viewer",
+    "ListJourneys": "viewer",
+    "Detect": "viewer",
+    "TrackBoxes": "viewer",
+    "Describe": "viewer",
+    "CountAxles": "viewer",
+}
 """Any other method needs an admin."""
 _ACTIONS = {
     "Search": "search",

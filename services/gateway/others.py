@@ -18,7 +18,7 @@ _CHANNEL = [
     ("grpc.lb_policy_name", "round_robin"),
 ]
 _TAKERS = {
-    method.input_type: (name, method)
+    method.input_type.full_name: (name, method)
     for name, api in APIS.items()
     for method in api.methods
 }
@@ -30,7 +30,7 @@ def path_of(method: MethodDescriptor) -> str:
 
 class Others:
     def __init__(self, settings: ServiceSettings) -> None:
-        self._channels = {
+        self._channels: dict[str, grpc.Channel] = {
             name: grpc.insecure_channel(settings.address_of(name), _CHANNEL)
             for name in APIS
             if name != "gateway"
@@ -38,10 +38,11 @@ class Others:
 
     def call(self, request: Message, timeout_s: float = LONGEST_CALL_S) -> Message:
         """The method that takes this kind of request. Raises StatusError."""
-        name, method = _TAKERS[request.DESCRIPTOR]
-        send = self._channels[name].unary_unary(path_of(method))
+        name, method = _TAKERS[request.DESCRIPTOR.full_name]
+        channel, content = self._channels[name], request.SerializeToString()
+        timeout_s = min(timeout_s, LONGEST_CALL_S)
         try:
-            reply = send(request.SerializeToString(), min(timeout_s, LONGEST_CALL_S))
+            reply: bytes = channel.unary_unary(path_of(method))(content, timeout_s)
         except grpc.RpcError as error:
             away = error.code() == grpc.StatusCode.UNAVAILABLE
             raise StatusError(

@@ -76,7 +76,7 @@ def _rows(
         assert passage is not None
         time = passage.time_at(passage.first_seen_s)
         earlier = before and before.time_at(before.first_seen_s)
-        apart_m = before and places.distance_m(before.camera, passage.camera)
+        apart_m = places.distance_m(before.camera, passage.camera) if before else None
         lat, lon = places.degrees.get(passage.camera, (None, None))
         local = time and time.astimezone(zones.get(passage.camera))
         rows.append(

@@ -4,7 +4,7 @@ import io
 import warnings
 
 import cv2
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from roadsight.api.server.refusals import too_large
 from roadsight.api.server.settings import ServerSettings
@@ -29,7 +29,7 @@ def check_picture(content: bytes, limits: ServerSettings) -> None:
         width, height = Image.open(io.BytesIO(content), formats=_FORMATS).size
     except Image.DecompressionBombError:
         raise too_many from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(
             "the file is no picture; send JPEG, PNG, WebP, BMP or TIFF"
         ) from None

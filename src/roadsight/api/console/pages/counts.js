@@ -139,11 +139,12 @@ export function countsPage({ query, signal, remember }) {
         select("show", all.map(([label]) => label), choice[0], { "aria-label": "What the chart shows", "data-focus": "show", onchange })),
       checking,
       make("div", { class: "columns" },
-        make("div", { class: "stack" }, totalsPanel(totals),
-          speeds && panel("Speeds in km/h", speeds[1], quiet(`Mean ${chart.speeds.mean_kmh} · median ${chart.speeds.median_kmh}`))),
-        panel("Turning movements", turning[1] ?? empty("journeys", "No movements are drawn",
-          camera.drawing.lines.length ? "Join two lines or zones into a movement to count turns." : "Draw a line to count by direction, and movements to count turns.",
-          may("admin") && link("Draw on this camera", editor)))),
+        totalsPanel(totals),
+        make("div", { class: "stack" },
+          panel("Turning movements", turning[1] ?? empty("journeys", "No movements are drawn",
+            camera.drawing.lines.length ? "Join two lines or zones into a movement to count turns." : "Draw a line to count by direction, and movements to count turns.",
+            may("admin") && link("Draw on this camera", editor))),
+          speeds && panel("Speeds in km/h", speeds[1], quiet(`Mean ${chart.speeds.mean_kmh} · median ${chart.speeds.median_kmh}`)))),
     ];
   }
 

@@ -57,7 +57,7 @@ function bestshots(passage) {
 }
 
 function axles({ axles: { count, confidence, raised, reason, fhwa_classes: fhwa }, bestshots: shots }) {
-  if (count === null) return panel("Axles", quiet(`Not counted: ${reason}. A count needs a clear view from the side.`));
+  if (count === null) return panel("Axles", quiet(`No count: ${reason}.`));
   const agreeing = shots.filter((shot) => shot.axles.count === count).length;
   return panel("Axles", make("div", { class: "axles" }, make("b", {}, count), facts([
     ["Confidence", meter(confidence), percent(confidence)],

@@ -198,7 +198,7 @@ def get_bin(
         )
     )
     passages = list(islice(every, MOST_IN_A_PAGE))
-    shown = [each["id"] for each in passages]
+    shown = [str(each["id"]) for each in passages]
     backend.guard.record(caller, "bin", asked.for_the_log(), shown)
     return {"passages": passages, "complete": next(every, None) is None}
 

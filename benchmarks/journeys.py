@@ -105,11 +105,11 @@ def true_vehicle(passage, paths):
 
 
 def print_searches(store, vehicles):
-    """Of every fifth passage, among those of all cameras."""
+    """Of every 15th passage, among those of all cameras."""
     found = np.array(
         [
             (match.match_probability, vehicles.get(match.passage.id) == vehicle)
-            for name, vehicle in list(vehicles.items())[::5]
+            for name, vehicle in list(vehicles.items())[::15]
             for match in search_in(store, Query(passage=name), None).matches
         ]
     )

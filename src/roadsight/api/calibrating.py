@@ -87,9 +87,11 @@ class Looker:
         self.model = self._descriptor.id
 
     def __call__(self, pictures: Sequence[Array]) -> Look:
-        total = np.sum([self._descriptor(each) for each in pictures], axis=0)
         outputs = [self._crop_net(each) for each in pictures]
-        return unit(total), describe(outputs, None, False)
+        descriptors = [each.descriptor for each in outputs]
+        if self.model != self._crop_net.id:
+            descriptors = [self._descriptor(each) for each in pictures]
+        return unit(np.sum(descriptors, axis=0)), describe(outputs, None, False)
 
 
 def _chosen(pictures: PictureList, every: int) -> PictureList:

@@ -7,6 +7,7 @@ COP507's fronts of cars:
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,13 @@ import numpy as np
 from roadsight.api.inspecting import Inspector
 from roadsight.attributes.crop_net import VALUES
 from roadsight.detection.cropping import cut
+from roadsight.detection.detector import load_detector
 from roadsight.evaluation.attributes import is_right, score_labels, score_marks
 from roadsight.evaluation.crop_labels import read_crop_labels
 from roadsight.files import read_picture
+from roadsight.pipeline.inspecting import inspected
+from roadsight.pipeline.models import load_models
+from roadsight.pipeline.site import Site
 from roadsight.video.frame import StillFrame
 
 LABELS = Path(__file__).parent.parent / "recipes" / "crop-labels.csv"
@@ -76,10 +81,14 @@ def make_and_model(folder):
 
 
 def fronts(root):
-    """Every second picture: the calibration was fitted on the others."""
-    inspector = Inspector("accurate")
-    paths = sorted(Path(root).glob("*/*.[jJ][pP][gG]"))[1::2]
-    found = [inspector.inspect(path).passage.attributes for path in paths]
+    """Every sixth picture, of those that the calibration was not fitted on. They are
+    crops, so DETR would only cost time."""
+    site = Site(models={"preset": "accurate"})
+    models = replace(load_models(site.models), detector=load_detector(Site().models))
+    paths = sorted(Path(root).glob("*/*.[jJ][pP][gG]"))[1::6]
+    found = [
+        inspected(read_picture(path), site, models).passage.attributes for path in paths
+    ]
     labels = zip(*(make_and_model(path.parent.name) for path in paths), strict=True)
     for name, truth in zip(("make", "model"), labels, strict=True):
         print(name, score_labels([each[name] for each in found], truth))

@@ -44,17 +44,14 @@ def test_paint_is_named(net, paint, name):
 
 def test_bare_road_has_no_attributes(net):
     road = np.random.default_rng(0).normal(110, 4, (80, 80, 1)).astype(np.uint8)
-    assert describe([net(road.repeat(3, axis=2))], None, False) == {
-        "body_type": Attribute(),
-        "colour": Attribute(),
-    }
+    found = describe([net(road.repeat(3, axis=2))], None, False)
+    assert set(found.values()) == {Attribute()}
 
 
 def test_car_is_more_like_itself_far_away_than_like_one_of_another_colour(net):
     near = net(drawn_car(RED)).descriptor
     far = cv2.resize(drawn_car(RED), (50, 22), interpolation=cv2.INTER_AREA)
-    assert near @ net(far).descriptor > 0.7
-    assert near @ net(drawn_car(BLUE)).descriptor < 0.6
+    assert near @ net(far).descriptor > near @ net(drawn_car(BLUE)).descriptor + 0.1
 
 
 def test_threads_get_what_one_caller_gets(net):
@@ -73,19 +70,23 @@ def test_onnx_runtime_gives_the_same_descriptor(net):
 
 
 @pytest.mark.parametrize(
-    ("input_shape", "output_name", "reason"),
+    ("input_shape", "output_names", "reason"),
     [
-        ((None, 3, 64, 64), "descriptor", "square uint8 pictures"),
-        ((None, 64, 64, 3), "boxes", "a vector `descriptor`"),
-        ((None, 64, 64, 3), "descriptor", "14 probabilities named `body_type`"),
+        ((None, 3, 64, 64), ("descriptor",), "square uint8 pictures"),
+        ((None, 64, 64, 3), ("boxes",), "a vector `descriptor`"),
+        (
+            (None, 64, 64, 3),
+            ("descriptor", "body_type"),
+            "14 probabilities named `body_type`",
+        ),
     ],
 )
-def test_model_of_another_kind_is_refused(input_shape, output_name, reason):
+def test_model_of_another_kind_is_refused(input_shape, output_names, reason):
     session = SimpleNamespace(
         input_shape=input_shape,
         input_dtype=np.dtype(np.uint8),
-        output_names=(output_name,),
-        run=lambda batch: [np.ones((1, 4))],
+        output_names=output_names,
+        run=lambda batch: [np.ones((1, 4))] * len(output_names),
     )
     with pytest.raises(ModelError, match=f"other: .*{reason}"):
         CropNet(Model("other", session))

@@ -31,10 +31,14 @@ def outputs(size_px=100, quality=0.8, **chances):
     [
         ({"sedan": 0.9, "suv": 0.1}, None, "sedan", 0.9),
         ({"sedan": 0.5, "suv": 0.4, "van": 0.1}, None, "car", 0.9),
-        ({"rigid_truck": 0.5, "articulated_truck": 0.5}, None, "truck", 1),
+        ({"rigid_truck": 0.6, "articulated_truck": 0.4}, None, "rigid_truck", 0.6),
+        (
+            {"rigid_truck": 0.4, "articulated_truck": 0.4, "bus": 0.2},
+            *(None, "truck", 0.8),
+        ),
         ({"van": 0.4, "minibus": 0.4, "bus": 0.2}, None, "van", 0.8),
         ({"pickup": 0.65, "suv": 0.35}, None, "pickup", 0.65),
-        ({"bus": 0.5, "rigid_truck": 0.5}, None, None, None),
+        ({"bus": 0.4, "rigid_truck": 0.4, "van": 0.2}, None, None, None),
         ({"bus": 0.5, "rigid_truck": 0.5}, "bus", "bus", 5 / 6),
         ({"bus": 0.98, "sedan": 0.02}, "car", "bus", 0.98 / 1.08),
         ({}, None, None, None),

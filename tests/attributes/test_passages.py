@@ -1,6 +1,7 @@
 """A site's own attribute and rules, through `analyze`."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -46,7 +47,11 @@ def write_livery_net(path, values=("Navy", "Lime", "Crimson")):
 
 
 @pytest.fixture
-def store(tmp_path, paint_detector):
+def store(tmp_path, monkeypatch):
+    def with_paint(settings):
+        return replace(load_models(settings), detector=footage.PaintDetector())
+
+    monkeypatch.setattr("roadsight.api.analysis.load_models", with_paint)
     cars = [footage.Car(1.5), footage.Car(1.5, footage.BLUE, lane=0.9)]
     footage.clip(tmp_path / "gate.mp4", cars, 3)
     write_livery_net(tmp_path / "livery.onnx")

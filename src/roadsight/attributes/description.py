@@ -110,7 +110,12 @@ def _body_type(
         chances = chances * np.where(favoured, settings.class_odds, 1)
         chances /= chances.sum(axis=1, keepdims=True)
     fine = _chosen(chances, outputs, "body_type", names, settings)
-    needed = max(settings.min_fine_confidence, settings.min_confidence_of("body_type"))
+    needed = max(
+        settings.min_truck_kind_confidence
+        if fine.value in TRUCKS
+        else settings.min_fine_confidence,
+        settings.min_confidence_of("body_type"),
+    )
     large = max(each.size_px for each in outputs) >= settings.min_fine_size_px
     if large and (fine.confidence or 0) >= needed:
         return fine

@@ -18,14 +18,17 @@ class AttributeSettings(Settings):
         {}, description="Higher gives fewer answers, and fewer wrong ones."
     )
     aggregation: dict[str, Aggregation] = {}
-    min_body_type_confidence: Chance = 0.6
+    min_body_type_confidence: Chance = 0.5
     min_colour_confidence: Chance = 0.5
     min_fine_confidence: Chance = Field(
         0.7,
-        description="Higher says `car` or `truck` more often than the kind of either.",
+        description="Higher says `car` or `van` more often than the kind of either.",
+    )
+    min_truck_kind_confidence: Chance = Field(
+        0.5, description="Higher says `truck` more often than rigid or articulated."
     )
     min_quality: Chance = Field(
-        0.1, description="Higher takes more dim or hidden vehicles for no vehicle."
+        0.3, description="Higher takes more dim or hidden vehicles for no vehicle."
     )
     min_size_px: float = Field(
         16, ge=0, description="Smaller crops are not used. Higher leaves more unknown."

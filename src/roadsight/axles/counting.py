@@ -34,7 +34,7 @@ class AxleSettings(Settings):
         0.5, ge=0, le=1, description="Higher gives fewer counts, and fewer wrong ones."
     )
     min_score: float = Field(
-        0.38, ge=0.2, le=1, description="Higher counts fewer faint wheels."
+        0.33, ge=0.2, le=1, description="Higher counts fewer faint wheels."
     )
     tolerance: float = Field(
         0.35,

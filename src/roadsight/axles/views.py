@@ -19,7 +19,7 @@ from roadsight.passages import AxleEvidence, Axles, Bestshot, Passage
 from roadsight.records import Attribute
 
 DISAGREE = "its pictures disagree"
-_MIN_ASPECTS = {"side": 0.6, "front": 2.3, "rear": 2.3, "above": 2.3}
+_MIN_ASPECTS = {"side": 0.6, "front": 1.7, "rear": 1.7, "above": 1.7}
 """Length over height of a box that is worth a look, by viewpoint. A very long one is
 side-on whatever the crop net says."""
 _SLANTED_ASPECT = 1.45
@@ -56,7 +56,7 @@ def with_axles(
     )
 
 
-def is_worth_a_look(xyxy: Sequence[float], viewpoint: str | None) -> bool:
+def _is_worth_a_look(xyxy: Sequence[float], viewpoint: str | None) -> bool:
     left, top, right, bottom = xyxy
     least = _MIN_ASPECTS.get(viewpoint or "", _SLANTED_ASPECT)
     return right - left >= least * (bottom - top)
@@ -64,7 +64,7 @@ def is_worth_a_look(xyxy: Sequence[float], viewpoint: str | None) -> bool:
 
 def _looked_at(shot: Bestshot, net: WheelNet, settings: AxleSettings) -> AxleEvidence:
     viewpoint = shot.attributes.get("viewpoint", Attribute()).value
-    if shot.jpeg is None or not is_worth_a_look(shot.xyxy, viewpoint):
+    if shot.jpeg is None or not _is_worth_a_look(shot.xyxy, viewpoint):
         return AxleEvidence(Axles(reason=NOT_SIDE_ON))
     if shot.xyxy[2] - shot.xyxy[0] < _MIN_WHEELS_LONG * settings.min_wheel_px:
         return AxleEvidence(Axles(reason=TOO_SMALL))

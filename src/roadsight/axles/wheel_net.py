@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from roadsight import boxes
 from roadsight.detection import heatmap
@@ -20,6 +20,9 @@ SIZES = ((192, 192), (288, 192), (384, 192), (448, 160), (576, 160), (704, 160))
 MIN_SCORE = 0.15
 _SURE_SCORE = 0.55
 _WANTED_LEVEL = 0.36
+_UNSEEN_GAIN, _UNSEEN_EVEN = 2, logit([0.22, 0.35]).reshape(2, 1, 1)
+"""The net spreads an unseen wheel over the cells where it may be, so at these peaks one
+is as likely as not. Chosen on held-out vehicles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,7 @@ class WheelNet:
         centres, _, classes, unseen = maps
         cells = (boxes.centres(found.xyxy) // heatmap.STRIDE).astype(int)
         columns, rows = cells.clip(0, np.subtract(centres.shape[:0:-1], 1)).T
-        hidden, beyond = expit(unseen)
+        hidden, beyond = expit(_UNSEEN_GAIN * (unseen - _UNSEEN_EVEN))
         left, right = np.array_split(beyond, 2, axis=1)
         return Wheels(
             found.xyxy * np.tile([width / size[0], height / size[1]], 2),

@@ -7,16 +7,16 @@ from numpy.typing import ArrayLike
 from roadsight import boxes
 from roadsight.axles import AxleSettings, WheelNet, evidence_of
 from roadsight.axles.line import diameters
-from roadsight.axles.views import is_worth_a_look
 from roadsight.detection.cropping import cut, region_of
 from roadsight.detection.subject import hull
 from roadsight.records import Array
 from roadsight.video.frame import Frame
 
+_MIN_ASPECT = 1.15
 _MAX_LOOKS = 3
 _LOOK_SHARE = 0.2
 """How far past each end it looks, as a share of the box's length."""
-_GOES_ON_FROM = 0.3
+_GOES_ON_FROM = 0.4
 _OVERHANG = 0.9
 """Of a vehicle past its outer wheels, in their diameters."""
 _MAX_HEIGHT = 4.6
@@ -24,7 +24,7 @@ _MAX_HEIGHT = 4.6
 
 def framed(frame: Frame, xyxy: Array, net: WheelNet, settings: AxleSettings) -> Array:
     """`xyxy`, lengthened to all the wheels that are in its row and its own."""
-    if not is_worth_a_look(xyxy.tolist(), None):
+    if xyxy[2] - xyxy[0] < _MIN_ASPECT * (xyxy[3] - xyxy[1]):
         return xyxy
     for _ in range(_MAX_LOOKS):
         reach = _LOOK_SHARE * (xyxy[2] - xyxy[0]) * np.array([-1, 0, 1, 0])

@@ -110,7 +110,7 @@ def ingest(stack, city, _, options):
     [video] = options.videos
     with av.open(video) as container:
         stream = container.streams.video[0]
-        fps, height = float(stream.average_rate), stream.height
+        fps, height = float(stream.average_rate), stream.cctx.height
     replica = city.start("ingest").replicas["ingest"]
     live_cameras(stack, city, video, options.cameras or 20)
 

@@ -120,7 +120,7 @@ def _servers(stack: ExitStack) -> dict[str, str]:
     if not (secret := HOME / "password").exists():
         secret.write_text(secrets.token_hex(12))
     password, models = secret.read_text(), HOME / "models"
-    site_file = _cameras(stack, password)
+    site_file, cameras_address = _cameras(stack, password)
     options = ["--device", "cpu", "--backend", "python", "--instances", "2"]
     writing = [*COMMAND, "triton-repository", models, "--config", site_file, *options]
     shutil.rmtree(models, ignore_errors=True)
@@ -137,10 +137,12 @@ def _servers(stack: ExitStack) -> dict[str, str]:
         "ROADSIGHT_KAFKA_PARTITIONS": "3",
         "ROADSIGHT_TRITON": stack.enter_context(Triton(HOME, models)).address,
         "CAMERA_LOGIN": f"viewer:{password}",
+        "CAMERA_SERVER": cameras_address,
     }
 
 
-def _cameras(stack: ExitStack, password: str) -> Path:
+def _cameras(stack: ExitStack, password: str) -> tuple[Path, str]:
+    """The site's file is the same at each start, so that users' drawings stay."""
     footage = HOME / "footage"
     if not (footage / "site.yaml").exists():
         simulate(footage, duration_s=40, fps=10, width=768, height=432)
@@ -150,9 +152,9 @@ def _cameras(stack: ExitStack, password: str) -> Path:
         stack.enter_context(
             publishing(footage / camera["source"], server.port, camera["id"])
         )
-        camera["source"] = f"rtsp://${{CAMERA_LOGIN}}@{server.address}/{camera['id']}"
+        camera["source"] = "rtsp://${CAMERA_LOGIN}@${CAMERA_SERVER}/" + camera["id"]
     (HOME / "site.yaml").write_text(yaml.safe_dump(site))
-    return HOME / "site.yaml"
+    return HOME / "site.yaml", server.address
 
 
 if __name__ == "__main__":

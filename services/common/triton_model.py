@@ -23,6 +23,8 @@ class TritonPythonModel:
         self._request_for = lru_cache(maxsize=6)(self._compile)
         kinds = {each.get_type_name() for each in self._graph.get_ops()}
         self._is_int8 = "FakeQuantize" in kinds
+        if self._is_int8:
+            self._request_for(None)
 
     def execute(self, requests: list[Any]) -> list[Any]:
         return [self._answer(request) for request in requests]

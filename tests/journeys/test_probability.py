@@ -35,6 +35,17 @@ def test_vehicle_that_never_passed_has_no_likely_match(store):
     assert max(chances(store).values()) < 0.1
 
 
+def test_one_likeness_means_less_in_a_larger_network(store):
+    two_cameras(store, lambda b: [sighting(b, 1, 80, descriptor=look(1, 5, noise=0.9))])
+    among_two = chances(store)["0001b"]
+    for number in range(6):
+        other = camera(f"k{number}", 1)
+        put(store, other, [sighting(other, 200 + number, 80)])
+    among_eight = chances(store)["0001b"]
+    odds = [each / (1 - each) for each in (among_two, among_eight)]
+    assert odds[0] == pytest.approx(4 * odds[1], rel=0.1)
+
+
 def test_look_alikes_share_the_probability_whatever_is_shown(store):
     two_cameras(store, lambda b: [sighting(b, n, 80 * n, like=1) for n in range(1, 21)])
     everything = chances(store, limit=50)

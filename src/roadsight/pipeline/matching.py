@@ -27,7 +27,11 @@ def matches_of(
     matches = others(store.nearest(*look, filters, limit + len(own)))[:limit]
     if (calibration := calibration_of(sought.model)) is None:
         return matches
-    counts = store.described(main_only=False)
+    counts = {
+        camera: count
+        for (camera, model), count in store.described(main_only=False).items()
+        if model == sought.model
+    }
     chances: dict[str, float] = {}
     cameras = sorted({match.passage.camera for match in matches})
     nearest = others(store.nearest_at(*look, cameras, RIVALS + len(own)))
@@ -37,11 +41,10 @@ def matches_of(
         pairs = {
             each.passage.id: (each.passage, each.similarity or 0) for each in rivals
         }
-        count = counts.get((camera, sought.model), 0)
+        count = counts.get(camera, 0)
         count -= sum(each.camera == camera for each in sought.passages)
-        chances |= at_one_camera(
-            sought, list(pairs.values()), max(count, len(pairs)), calibration, places
-        )
+        among = max(count, len(pairs)), max(len(counts), 1)
+        chances |= at_one_camera(sought, [*pairs.values()], *among, calibration, places)
     everyone = own | {match.passage.id for match in matches}
     itineraries = Itineraries(journeys_through(store, everyone, 0) if own else [])
 

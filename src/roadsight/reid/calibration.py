@@ -100,15 +100,15 @@ class Calibration(Settings):
         nearest: Array,
         conflicting: Array,
         count: Array | int,
-        timing: Array | float = 0.0,
+        prior: Array | float = 0.0,
     ) -> Array:
         """(Q, K) that each of a camera's nearest passages is the vehicle sought.
 
-        Before looking, the vehicle is as likely to have passed that camera as not, and
-        any of its `count` passages is as likely as another, but for `timing`.
+        With a `prior` of 0, the vehicle is as likely to have passed that camera as not,
+        and any of its `count` passages is as likely as another. It adds to log odds.
         """
         evidence = self.likeness(nearest) - self.crowd(nearest, count)[:, None]
-        evidence += self.disagreement(conflicting) + timing
+        evidence += self.disagreement(conflicting) + prior
         absent = np.broadcast_to(np.log(np.maximum(count, 1)), len(nearest))
         claims = np.column_stack([evidence[:, :RIVALS], absent])
         total = logsumexp(claims, axis=1, keepdims=True)

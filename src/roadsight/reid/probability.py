@@ -12,6 +12,9 @@ from roadsight.reid.calibration import UNKNOWN, Calibration, conflicts, traits
 from roadsight.reid.places import Places
 from roadsight.reid.routes import Journey
 
+_CAMERAS_PASSED = 4
+"""Over the number of cameras, the odds before looking that a vehicle which someone seeks
+passed any one of them. In a large network it passes about this many."""
 _OVERLAP_S = 2.0
 """The pieces of one broken track may overlap by this much."""
 
@@ -36,10 +39,12 @@ def at_one_camera(
     sought: Sought,
     nearest: Sequence[tuple[Passage, float]],
     count: int,
+    cameras: int,
     calibration: Calibration,
     places: Places,
 ) -> dict[str, float]:
-    """By id. `nearest` holds cosines, and begins with the nearest of all `count`."""
+    """By id. `nearest` holds cosines, and begins with the nearest of all `count`.
+    The camera is one of so many."""
     passages, cosines = zip(*nearest, strict=True)
     theirs = np.array([traits(each.attributes) for each in passages])
     possible = [
@@ -50,7 +55,7 @@ def at_one_camera(
         np.array([cosines]),
         conflicts(theirs, sought.traits)[None],
         count,
-        np.where(possible, 0, -np.inf),
+        np.where(possible, math.log(_CAMERAS_PASSED / cameras), -np.inf),
     )
     return dict(zip((each.id for each in passages), shares.tolist(), strict=True))
 

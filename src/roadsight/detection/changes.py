@@ -65,7 +65,7 @@ class ChangeWatch:
         _, mask = cv2.threshold(difference, self.level, 1, cv2.THRESH_BINARY)
         if cv2.hasNonZero(mask):
             together = cv2.boxFilter(mask, -1, _NEIGHBOURS, normalize=False)
-            mask &= together >= _LEAST_TOGETHER
+            mask[together < _LEAST_TOGETHER] = 0
         left, top, width, height = cv2.boundingRect(mask)
         right, bottom = left + width, top + height
         self.seen[top:bottom, left:right] = thumbnail[top:bottom, left:right]

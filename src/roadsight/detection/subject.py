@@ -98,7 +98,7 @@ def _from_afar(frame: StillFrame, detector: Detector, side_px: int) -> Detection
     """A detector of road cameras' vehicles misses one that spans its picture."""
     small = frame.fitted(side_px)
     height, width = small.shape[:2]
-    borders = (_BORDER_PX,) * 4
+    borders = (_BORDER_PX, _BORDER_PX, _BORDER_PX, _BORDER_PX)
     stage = cv2.copyMakeBorder(small, *borders, cv2.BORDER_CONSTANT, value=BLANK)
     found = detector(StillFrame(stage), MIN_SCORE)
     scale = np.tile([frame.width / width, frame.height / height], 2)

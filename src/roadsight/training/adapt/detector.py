@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from torch import nn
+from torch import Tensor, nn
 
 from roadsight.detection.detector import Detector, ModelSettings, load_detector
 from roadsight.detection.heatmap import MAX_ENLARGEMENT
@@ -24,11 +24,13 @@ from roadsight.training.detector.net import HeatmapNet
 from roadsight.training.detector.recipe import PictureSet
 from roadsight.training.detector.train import Sets, export
 from roadsight.training.export import load_weights
-from roadsight.training.loop import Schedule, fit
+from roadsight.training.loop import Batch, Schedule, fit
 from roadsight.video.frame import StillFrame
 
 _SCALES = (0.8, 1.25)
 """Around the one at which the detector will see the camera."""
+_BACKGROUND_WEIGHT = 4.0
+"""A sign or a logo is a few cells among thousands, and is otherwise never unlearnt."""
 _SHOWN_PICTURES, _SHOWN_PX = 4, 704
 _FOUND, _FALSE, _MISSED = (60, 200, 60), (40, 40, 255), (0, 210, 255)
 
@@ -56,8 +58,8 @@ def tuned(
     folder: Path,
 ) -> Path:
     sets: Sets = [(_set_of(pictures, input_width), pictures) for pictures in cameras]
-    schedule = Schedule(steps=steps, learning_rate=1e-3, warm_up_steps=1 + steps // 10)
-    fit(net, Batches(sets, seed=0), losses, schedule, folder)
+    schedule = Schedule(steps=steps, learning_rate=2e-3, warm_up_steps=1 + steps // 10)
+    fit(net, Batches(sets, seed=0), _losses, schedule, folder)
     export(net, sets, folder)
     return folder / "detector.onnx"
 
@@ -80,6 +82,11 @@ def judged(
     sheet.write_bytes(encode_jpeg(np.vstack(rows)))
     measure = f"missed and false boxes in {len(held)} pictures"
     return Verdict("detector", measure, *counts.sum(axis=0).tolist())
+
+
+def _losses(net: nn.Module, batch: Batch) -> dict[str, Tensor]:
+    weights = (batch["heat"] == 0) * (_BACKGROUND_WEIGHT - 1) + 1
+    return losses(net, {**batch, "weight": batch["weight"] * weights})
 
 
 def _set_of(pictures: Sequence[LabelledPicture], input_width: int) -> PictureSet:

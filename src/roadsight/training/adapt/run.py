@@ -50,7 +50,7 @@ def adapt(
     site, site_folder = site_from(config)
     fast = site.models.model_copy(update={"preset": "fast"})
     site = site.model_copy(update={"models": fast})
-    inputs = assign(list(map(os.fspath, sources)), camera, site, site_folder)
+    inputs = assign([os.fspath(each) for each in sources], camera, site, site_folder)
     for each in inputs:
         _refuse_unfit(each, site_folder)
     judging = read_labels(labels).pictures if labels else None

@@ -83,6 +83,12 @@ def test_wrong_upload_is_refused_before_any_model_runs(api, content, status, cau
     assert cause in refusal(upload(api, content), status)
 
 
+def test_form_that_was_cut_off_is_not_taken_for_a_search_by_nothing(api):
+    as_form = {"Content-Type": "multipart/form-data; boundary=x"}
+    reply = api.viewer.post("search", content="--x\r\nContent", headers=as_form)
+    assert "cut off" in refusal(reply, 400)
+
+
 def test_huge_body_is_refused_whether_or_not_it_states_its_length(app, store, location):
     api = Api(backend_of(store, location, max_upload_mb=0.5), app)
     for size in (600_000, 2_000_000):

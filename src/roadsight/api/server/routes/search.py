@@ -65,7 +65,9 @@ async def _form(request: Request) -> dict[str, object]:
                 fields.setdefault(name, []).append(await value.read())
             elif value:
                 fields.setdefault(name, []).append(value)
-    if any(name.startswith("{") for name in fields or form):
+    if not form:
+        raise RefusedError(HTTPStatus.BAD_REQUEST, "the form is empty or cut off")
+    if any(name.startswith("{") for name in form):
         raise UsageError("JSON needs the header `Content-Type: application/json`")
     return {name: each if each[1:] else each[0] for name, each in fields.items()}
 

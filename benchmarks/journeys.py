@@ -161,7 +161,7 @@ with roadsight.open_store(out) as store:
     began_s = time.process_time()
     Linker(store).update(everything=True)
     print(f"{len(passages)} passages linked in {time.process_time() - began_s:.1f} s")
-    for least in (0.5, 0.7, 0.9):
+    for least in (0.5, 0.6, 0.7, 0.9):
         scores = score_links(
             journeys(out, min_probability=least).links, truth, vehicles
         )

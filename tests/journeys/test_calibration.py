@@ -15,7 +15,7 @@ from tests.journeys.city import look
 def test_bundled_calibration_is_of_the_bundled_descriptor():
     assert json.loads(BUNDLED.read_text())["model"] == (
         load_descriptor(ModelSettings()).id
-    ), "rebuild it with the command in docs/search.md"
+    ), "rebuild it with the command in docs/reid.md"
 
 
 def looks(vehicles):

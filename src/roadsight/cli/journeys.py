@@ -52,7 +52,7 @@ def journeys(
     until: Until = None,
     min_probability: Annotated[
         float, Option(help="Of each link, from 0.5. Higher gives fewer, surer links.")
-    ] = 0.7,
+    ] = 0.6,
     limit: Annotated[int | None, Option(min=1, help="The most rows to print.")] = None,
     relink: Annotated[
         bool, Option("--relink", help="Link all anew, as after `reid calibrate`.")

@@ -13,8 +13,8 @@ from roadsight.reid.places import Places
 from roadsight.reid.routes import Journey
 
 _CAMERAS_PASSED = 4
-"""Over the number of cameras, the odds before looking that a vehicle which someone seeks
-passed any one of them. In a large network it passes about this many."""
+"""Over the number of cameras, the odds before looking that the vehicle sought passed
+any one of them. In a large network it passes about this many."""
 _OVERLAP_S = 2.0
 """The pieces of one broken track may overlap by this much."""
 

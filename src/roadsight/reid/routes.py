@@ -14,7 +14,7 @@ from roadsight.passages import iso_time
 from roadsight.reid.links import Link
 from roadsight.reid.places import Places
 
-DEFAULT_MIN_PROBABILITY = 0.7
+DEFAULT_MIN_PROBABILITY = 0.6
 
 Row = dict[str, Any]
 

@@ -21,7 +21,7 @@ _BLURS = (2.0, 8.0)
 _PLATOON = 10
 _PLATOON_S = 6.0
 """Vehicles that leave within about this time meet the same signals and queues."""
-_PLATOON_DOUBT = 0.2
+_PLATOON_DOUBT = 0.6
 """The weight, in vehicles, of the usual travel times against those of a platoon."""
 _PRIOR_VEHICLES = 2.0
 """The weight of what is assumed before any vehicle is linked."""

@@ -10,7 +10,7 @@ import { opener } from "./passage.js";
 const PAGE_SIZE = 10;
 const MOST_ROWS = 12;
 const DAY_MS = 86_400_000;
-const SURENESS = [["0.5", "50%"], ["0.7", "70%"], ["0.9", "90%"]];
+const SURENESS = [["0.5", "50%"], ["0.6", "60%"], ["0.7", "70%"], ["0.9", "90%"]];
 
 function map({ travel_times: ways }) {
   const cameras = [...new Set(ways.flatMap((way) => [way.from, way.to]))].sort();
@@ -45,7 +45,7 @@ export function journeysPage({ query, signal, remember }) {
   const open = opener(refresh);
   const filters = filterForm("toolbar", [
     cameraField(query), valueField("Class", "vehicle_class", query), periodFields(query, true),
-    field("Each step at least", select("min_probability", SURENESS, query.get("min_probability") ?? "0.7")),
+    field("Each step at least", select("min_probability", SURENESS, query.get("min_probability") ?? "0.6")),
   ], refresh);
 
   async function load(loading) {

@@ -31,6 +31,12 @@ def test_wheels_of_others_are_rejected_with_the_reason(others, reason):
     assert rejected == [reason] * len(others)
 
 
+def test_faint_wheel_counts_among_faint_ones_and_not_among_clear_ones():
+    faint = [wheel(320, score=0.42)]
+    assert evidence(row(score=0.5) + faint).axles.count == 7
+    assert evidence(row(score=0.9) + faint).axles.count == 6
+
+
 def test_longer_row_of_a_neighbour_does_not_win():
     found = evidence(row((100, 480)) + row(y=90, size=30, own=0.1))
     assert found.axles.count == 2

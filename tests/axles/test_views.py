@@ -24,9 +24,18 @@ def test_one_clear_view_among_hidden_ones_gives_the_count():
 
 
 def test_views_that_agree_are_surer_than_one():
-    sight = seen(row(), hidden=0.3)
+    sight = seen(row(), hidden=0.25)
     one = counted(sight, boxes=[WHOLE]).axles
     assert counted(sight, sight, sight).axles.confidence > one.confidence + 0.2
+
+
+def test_doubtful_views_give_no_count_however_well_they_agree():
+    sight = seen(row(), beyond=(0.4, 0))
+    assert counted(sight, sight, sight).axles == Axles(reason=views.DOUBTFUL)
+
+
+def test_third_view_is_spared_where_two_sure_ones_agree():
+    assert counted(seen(row()), seen(row())).axles.count == 6
 
 
 def test_count_below_what_a_partial_view_shows_is_not_given():

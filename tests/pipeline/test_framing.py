@@ -47,5 +47,11 @@ def test_loose_box_closes_in_on_a_truck():
     assert (top, bottom) == pytest.approx((110, GROUND), abs=12)
 
 
+def test_whole_picture_closes_in_on_the_ends_of_its_vehicle_and_a_box_does_not():
+    frame = road([420, 600, 650])
+    assert box(frame, 0, 0, 1000, 400)[::2] == pytest.approx([320, 750], abs=15)
+    assert box(frame, 100, 150, 700, 300)[0] == 100
+
+
 def test_box_without_wheels_stays():
     assert box(road([]), 290, 150, 700, 300).tolist() == [290, 150, 700, 300]

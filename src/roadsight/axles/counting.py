@@ -20,6 +20,8 @@ UNCLEAR = "a wheel is unclear"
 
 _SCORE_SPREAD = 0.055
 """Within about this of `min_score`, a wheel may as well be real as not."""
+_FAINT_SHARE = 0.5
+"""Of the score of the second clearest wheel."""
 _CEILING = 0.99
 _MIN_ROUNDNESS = 0.55
 """Width over height. At a greater slant the wheels of a tandem cover each other."""
@@ -32,6 +34,13 @@ _MIN_LIFT = 0.13
 class AxleSettings(Settings):
     min_confidence: float = Field(
         0.5, ge=0, le=1, description="Higher gives fewer counts, and fewer wrong ones."
+    )
+    min_best_confidence: float = Field(
+        0.72,
+        ge=0,
+        le=1,
+        description="Of a track's surest view. Doubtful views agree on a wrong count "
+        "where they all miss the same trailer. Higher gives fewer counts.",
     )
     min_score: float = Field(
         0.33, ge=0.2, le=1, description="Higher counts fewer faint wheels."
@@ -49,7 +58,10 @@ class AxleSettings(Settings):
 
 
 def evidence_of(wheels: Wheels, settings: AxleSettings) -> AxleEvidence:
-    real = expit((wheels.scores - settings.min_score) / _SCORE_SPREAD)
+    # A vehicle's wheels share their light, so among clear ones a faint one is a shadow.
+    clear = np.sort(wheels.scores * wheels.own)[-2:].min(initial=1)
+    least = max(settings.min_score, _FAINT_SHARE * clear)
+    real = expit((wheels.scores - least) / _SCORE_SPREAD)
     chances = real * wheels.own
     likely = chances >= 0.25
     line = best_line(wheels.xyxy[likely], chances[likely], settings.tolerance)

@@ -19,6 +19,9 @@ from roadsight.passages import AxleEvidence, Axles, Bestshot, Passage
 from roadsight.records import Attribute
 
 DISAGREE = "its pictures disagree"
+DOUBTFUL = "no picture shows all of it clearly"
+SETTLED = "not looked at: two pictures already agree"
+_SETTLED_TRUST = 0.85
 _MIN_ASPECTS = {"side": 0.6, "front": 1.7, "rear": 1.7, "above": 1.7}
 """Length over height of a box that is worth a look, by viewpoint. A very long one is
 side-on whatever the crop net says."""
@@ -40,9 +43,13 @@ def with_axles(
     # A user's picture, which has no path, is often cut close round its vehicle.
     framed = not len(passage.path)
     body_type = passage.attributes.get("body_type", Attribute()).value
-    shots = []
+    shots: list[Bestshot] = []
     for shot in passage.bestshots:
-        evidence = _looked_at(shot, net, settings)
+        evidence = (
+            AxleEvidence(Axles(reason=SETTLED))
+            if _are_settled(shots, size[0])
+            else _looked_at(shot, net, settings)
+        )
         # A whole trailer may be outside the frame, with no sign of it inside.
         if not framed and evidence.axles.count and _room(shot, size[0]) < _EDGE_SHARE:
             evidence = replace(evidence, axles=Axles(reason=CUT_OFF))
@@ -54,6 +61,11 @@ def with_axles(
         bestshots=tuple(shots),
         axles=classified(axles, body_type, passage.vehicle_class),
     )
+
+
+def _are_settled(shots: Sequence[Bestshot], width: int) -> bool:
+    sure = sum(_trust(shot, width) >= _SETTLED_TRUST for shot in shots)
+    return sure >= 2 and len(set(map(_count, shots))) == 1
 
 
 def _is_worth_a_look(xyxy: Sequence[float], viewpoint: str | None) -> bool:
@@ -89,11 +101,12 @@ def _joined(shots: Sequence[Bestshot], width: int, settings: AxleSettings) -> Ax
     confidence = min(odds[count] / (sum(odds.values()) + rest), _CEILING)
     if confidence < settings.min_confidence:
         at_edges = all(
-            _room(shot, width) < _NEAR_EDGE_SHARE
-            for shot in shots
-            if shot.evidence.axles.count
+            _room(shot, width) < _NEAR_EDGE_SHARE for shot in shots if _count(shot)
         )
         return Axles(reason=CUT_OFF if at_edges else DISAGREE)
+    surest = max(_trust(shot, width) for shot in shots if _count(shot) == count)
+    if surest < settings.min_best_confidence:
+        return Axles(reason=DOUBTFUL)
     raised = sorted(each.raised for each in answers if each.count == count)
     return Axles(count, round(confidence, 3), None, raised=raised[len(raised) // 2])
 
@@ -103,6 +116,17 @@ def _room(shot: Bestshot, width: int) -> float:
     return min(shot.xyxy[0], width - shot.xyxy[2]) / width
 
 
+def _count(shot: Bestshot) -> int | None:
+    return shot.evidence.axles.count
+
+
+def _trust(shot: Bestshot, width: int) -> float:
+    """A detector's box often stops short of a vehicle that leaves the frame."""
+    near_edge = _room(shot, width) < _NEAR_EDGE_SHARE
+    confidence = shot.evidence.axles.confidence or 0
+    return confidence * (_NEAR_EDGE_TRUST if near_edge else 1)
+
+
 def _likelihood(shot: Bestshot, count: int | None, width: int) -> float:
     """Of what a picture shows, given the true count. None is one that none gave."""
     axles = shot.evidence.axles
@@ -110,9 +134,7 @@ def _likelihood(shot: Bestshot, count: int | None, width: int) -> float:
     least = sum(not wheel.rejected for wheel in shot.evidence.wheels)
     if axles.confidence is None:
         return _EXTRA_WHEEL_ODDS if count and count < least else 1
-    # A detector's box often stops short of a vehicle that leaves the frame.
-    near_edge = _room(shot, width) < _NEAR_EDGE_SHARE
-    trust = axles.confidence * (_NEAR_EDGE_TRUST if near_edge else 1)
+    trust = _trust(shot, width)
     if count == axles.count:
         return trust
     # Wheels are missed more often than they are imagined.

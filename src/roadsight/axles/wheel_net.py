@@ -18,7 +18,7 @@ OUTPUT_NAMES = (*heatmap.OUTPUT_NAMES, "unseen")
 SIZES = ((192, 192), (288, 192), (384, 192), (448, 160), (576, 160), (704, 160))
 """Width and height. A crop is stretched to the one nearest its shape."""
 MIN_SCORE = 0.15
-_SURE_SCORE = 0.55
+_FAINT_SCORE, _SURE_SCORE = 0.2, 0.55
 _WANTED_LEVEL = 0.36
 _UNSEEN_GAIN, _UNSEEN_EVEN = 2, logit([0.22, 0.35]).reshape(2, 1, 1)
 """The net spreads an unseen wheel over the cells where it may be, so at these peaks one
@@ -60,7 +60,8 @@ class WheelNet:
         )
         scaled = brightened(scaled)
         maps = self._maps(scaled)
-        if ((found := _wheels_in(maps)).scores < _SURE_SCORE).any():
+        found = _wheels_in(maps)
+        if ((found.scores > _FAINT_SCORE) & (found.scores < _SURE_SCORE)).any():
             # In a mirror it makes other mistakes.
             others = _mirrored(self._maps(cv2.flip(scaled, 1)))
             maps = [(one + other) / 2 for one, other in zip(maps, others, strict=True)]

@@ -27,8 +27,10 @@ from roadsight_services.v1.topics_pb2 import Packets
 
 from deploy.local.cameras import publishing, rtsp_server
 from roadsight import Keeping, Site, analyze
+from roadsight.detection.detector import ModelSettings
 from roadsight.errors import RoadsightError
 from roadsight.files import decode_jpeg, encode_jpeg
+from roadsight.pipeline.models import load_descriptor
 from tests.cluster.city import PASSWORD, metric, metrics_of, signed, wait_for
 from tests.cluster.comparing import contents
 from tests.footage import (
@@ -42,6 +44,7 @@ from tests.footage import (
     stored,
     write,
 )
+from tests.journeys.city import CALIBRATION
 
 pytestmark = pytest.mark.usefixtures("paint_detector")
 TRAFFIC = [Car(1.5), Car(4, BLUE)]
@@ -52,7 +55,11 @@ START = "2026-03-14T07:00:00Z"
 @pytest.fixture(scope="module")
 def city(new_city, tmp_path_factory):
     video = clip(tmp_path_factory.mktemp("video") / "a.mp4", TRAFFIC, 6)
+    model, calibrations = load_descriptor(ModelSettings()).id, video.parent
+    calibration = CALIBRATION.model_copy(update={"model": model})
+    (calibrations / f"{model}.json").write_text(calibration.model_dump_json())
     with new_city(link_every_s=1, upkeep_every_s=2) as made:
+        made.variables["ROADSIGHT_CALIBRATIONS"] = str(calibrations)
         made.start(CAMERA_LOGIN=f"viewer:{PASSWORD}")
         made.put(
             {"id": "gate", "source": video, "lines": [MIDDLE_LINE], "start": START}

@@ -39,10 +39,10 @@ class Others:
     def call(self, request: Message, timeout_s: float = LONGEST_CALL_S) -> Message:
         """The method that takes this kind of request. Raises StatusError."""
         name, method = _TAKERS[request.DESCRIPTOR.full_name]
-        channel, content = self._channels[name], request.SerializeToString()
-        timeout_s = min(timeout_s, LONGEST_CALL_S)
+        send: grpc.UnaryUnaryMultiCallable[bytes, bytes]
+        send = self._channels[name].unary_unary(path_of(method))
         try:
-            reply: bytes = channel.unary_unary(path_of(method))(content, timeout_s)
+            reply = send(request.SerializeToString(), min(timeout_s, LONGEST_CALL_S))
         except grpc.RpcError as error:
             away = error.code() == grpc.StatusCode.UNAVAILABLE
             raise StatusError(

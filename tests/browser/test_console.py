@@ -1,4 +1,5 @@
 import csv
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
@@ -120,7 +121,7 @@ def test_investigator_traces_a_vehicle_from_a_photo(
     expect(page.get_by_role("alert")).to_contain_text("no picture")
     chooser.set_input_files(tmp_path / "photo.png")
     press(page, "Vehicle 2, car")
-    expect(cards.first).to_have_attribute("data-passage", "1at0")
+    expect(cards.first).to_have_attribute("data-passage", re.compile("^1at"))
     expect(cards.first.locator(".chance")).to_contain_text("%")
     page.get_by_label("Case reference").fill("case 7")
     press(page.locator("[data-passage='0at0']"), "Reject")

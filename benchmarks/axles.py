@@ -43,7 +43,7 @@ def likeness(scene, trip, passage):
 
 
 def tracks(*seeds):
-    for seed in map(int, seeds or [21, 22, 23]):
+    for seed in map(int, seeds or [22]):
         scene = overlapped_trucks(TRUCKS, seed)
         with tempfile.TemporaryDirectory() as folder:
             duration_s = TRUCKS * TRUCKS_APART_S

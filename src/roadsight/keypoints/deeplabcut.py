@@ -4,7 +4,6 @@ import csv
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from pathlib import Path
 from unicodedata import normalize
 
@@ -73,9 +72,10 @@ def _read_csv(path: Path) -> hdf5.Sheet:
 
     def filled(level: str) -> list[str]:
         """A spreadsheet's merged cells hold their word in the first alone."""
-        cells: list[str] = header.get(level, []) + [""] * width
-        words = accumulate(cells, lambda before, cell: cell or before)
-        return list(words)
+        words = [""]
+        for cell in header.get(level, []) + [""] * width:
+            words.append(cell or words[-1])
+        return words[1:]
 
     animals, parts = filled("individuals"), filled("bodyparts")
     decimal_comma = not any("." in cell for _, row in lines for cell in row[kept[0] :])

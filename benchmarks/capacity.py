@@ -19,6 +19,7 @@ from roadsight_services.common.settings import SERVICE_NAMES
 
 from benchmarks.cluster import LINE, cpu_s, new_city
 from deploy.local.cameras import publishing, rtsp_server
+from roadsight import Site
 from tests.cluster.city import PASSWORD, metric, wait_for
 
 TOPICS = "packets", "detections", "tracks", "described", "finished", "passages"
@@ -94,9 +95,12 @@ def costs(load, seconds):
     idle = load.watch(seconds / 4)
     load.set(2)
     rates = load.watch(seconds)
-    footage = rates["footage_s"]
+    # What lags behind ingest has cost nothing yet.
+    relayed, footage = rates["footage_s"], rates["frames"] / Site().detect_hz
+    for name in ("ingest", "bytes of packets"):
+        rates[name] = idle[name] + (rates[name] - idle[name]) * footage / relayed
     print(
-        f"a camera: {rates['frames'] / footage:.1f} frames/s looked at, "
+        f"a camera: {footage / relayed:.0%} of its footage analysed, "
         f"{3600 * rates['passages'] / footage:.0f} passages an hour; "
         f"delay {load.delay_s():.1f} s"
     )

@@ -1,5 +1,5 @@
-# About a thousand cameras. It needs GPU nodes, KEDA and the Prometheus operator. Change
-# the names marked "yours".
+# About a thousand cameras: read Sizing in docs/operations.md first. It needs GPU nodes, KEDA and the
+# Prometheus operator. Change the names marked "yours".
 image:
   repository: registry.example.org/roadsight  # Yours.
 
@@ -44,8 +44,8 @@ services:
     resources:
       requests: {cpu: "1"}
   axles:
-    replicas: 4
-    maxReplicas: 16
+    replicas: 12
+    maxReplicas: 32
     resources:
       requests: {cpu: "1"}
   reid:

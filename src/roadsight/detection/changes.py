@@ -47,6 +47,7 @@ class ChangeWatch:
     seen: Array | None = None
     level: int = 0
     whole_s: float = -math.inf
+    changed_s: float = -math.inf
     stirred: float = 0
     """The shares of the picture that changed since `whole_s`, added up."""
 
@@ -59,7 +60,7 @@ class ChangeWatch:
             deviation = cv2.meanStdDev(thumbnail)[1].item()
             self.level = round(np.clip(_LEVELS_PER_DEVIATION * deviation, *_LEVELS))
             self.size, self.seen = size, thumbnail.copy()
-            self.whole_s, self.stirred = time_s, 0
+            self.whole_s, self.changed_s, self.stirred = time_s, time_s, 0
             return None
         difference = cv2.absdiff(self.seen, thumbnail)
         _, mask = cv2.threshold(difference, self.level, 1, cv2.THRESH_BINARY)
@@ -67,6 +68,8 @@ class ChangeWatch:
             together = cv2.boxFilter(mask, -1, _NEIGHBOURS, normalize=False)
             mask[together < _LEAST_TOGETHER] = 0
         left, top, width, height = cv2.boundingRect(mask)
+        if width:
+            self.changed_s = time_s
         right, bottom = left + width, top + height
         self.seen[top:bottom, left:right] = thumbnail[top:bottom, left:right]
         self.stirred += cv2.countNonZero(mask) / mask.size

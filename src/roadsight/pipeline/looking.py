@@ -1,6 +1,6 @@
 """Runs the detector on as little of each frame as has changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -12,12 +12,24 @@ from roadsight.detection.windows import Patch, WindowDetector, patched
 from roadsight.pipeline.setup import Setup
 from roadsight.records import Array, Detections
 from roadsight.video.frame import Frame, masked
+from roadsight.video.grid import Grid
 
 MIN_SCORE = 0.12
 """Lower boxes cannot even continue a track."""
 THUMBNAIL_PX = 320
 _THUMBNAIL_SHARE = 0.4
 """Of a large input's width, so that the farthest vehicle still shows as a change."""
+_AT_REST_AFTER_S = 2.0
+_AT_REST_APART_S = 0.45
+"""The most between the frames of a picture at rest that go on to be tracked."""
+
+
+@dataclass(slots=True)
+class Attention:
+    """What is remembered between glances, as plain data."""
+
+    changes: ChangeWatch = field(default_factory=ChangeWatch)
+    looked_s: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +56,30 @@ class Looker:
         self._ignore = setup.camera.ignore
         self._skips = setup.site.skip_unchanged
         self._detector = detector
+        self._step_s = 1 / setup.site.detect_hz
         self._thumbnail_px = max(
             THUMBNAIL_PX, _THUMBNAIL_SHARE * setup.site.models.input_width
         )
 
-    def glance(self, frame: Frame, changes: ChangeWatch) -> Glance:
+    def glance(
+        self, grid: Grid, attention: Attention, last: bool = False
+    ) -> Glance | None:
+        """At the grid's latest frame. Most frames of a picture at rest give None, and
+        stay with the grid in case they prove the `last` before a loss or the end."""
+        if (frame := grid.latest) is None:
+            return None
+        changes, time_s = attention.changes, frame.time_s
         frame, size = masked(frame, self._ignore), (frame.width, frame.height)
         width, height = (
             max(32, round(side * self._thumbnail_px / max(size))) for side in size
         )
         thumbnail = frame.thumbnail((width, height))
-        change = changes.see(frame.time_s, size, thumbnail) if self._skips else None
+        change = changes.see(time_s, size, thumbnail) if self._skips else None
+        at_rest = change and time_s - changes.changed_s >= _AT_REST_AFTER_S
+        can_wait = time_s + self._step_s - attention.looked_s < _AT_REST_APART_S
+        if at_rest and can_wait and not last:
+            return None
+        grid.latest, attention.looked_s = None, time_s
         return Glance(frame, thumbnail, change)
 
     def look(self, glance: Glance) -> Look:

@@ -10,10 +10,8 @@ from os import cpu_count
 from queue import Empty, Queue
 from threading import Event, Thread
 
-from roadsight.detection.changes import ChangeWatch
-from roadsight.pipeline.looking import Look, Looker
+from roadsight.pipeline.looking import Attention, Look, Looker
 from roadsight.video.footage import Footage, Loss
-from roadsight.video.frame import Frame
 from roadsight.video.grid import Grid
 
 IDLE_S = 1.0
@@ -43,7 +41,7 @@ class Sampler:
         self._footage = footage
         self._rate_hz = rate_hz
         self._looker = looker
-        self._changes = ChangeWatch()
+        self._attention = Attention()
         self._pool = pool
         self._on_frame = on_frame
         # Each place holds a decoded frame in memory.
@@ -91,7 +89,7 @@ class Sampler:
             if stop.is_set() or self._abandoned.is_set():
                 return
             if isinstance(item, Loss):
-                self._submit(grid.take())
+                self._submit(grid, last=True)
                 self._queue.put(item)
                 continue
             for time_s in (*item.skipped_s, item.time_s):
@@ -104,13 +102,12 @@ class Sampler:
             if shed:
                 self._queue.put(Shed())
             shed = False
-            self._submit(grid.take())
-        self._submit(grid.take())
+            self._submit(grid)
+        self._submit(grid, last=True)
         self.reached_end = True
 
-    def _submit(self, frame: Frame | None) -> None:
-        if frame is not None:
-            glance = self._looker.glance(frame, self._changes)
+    def _submit(self, grid: Grid, last: bool = False) -> None:
+        if glance := self._looker.glance(grid, self._attention, last):
             self._queue.put(self._pool.submit(self._looker.look, glance))
 
 

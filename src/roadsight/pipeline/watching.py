@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from roadsight.detection.changes import ChangeWatch
 from roadsight.errors import InputError
 from roadsight.files import decode_jpeg
 from roadsight.passages import GapReason
-from roadsight.pipeline.looking import Looker
+from roadsight.pipeline.looking import Attention, Looker
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.observing import (
     Ending,
@@ -32,7 +31,7 @@ MARK_EVERY_S = 4.0
 class WatcherState:
     playhead: Playhead = field(default_factory=Playhead)
     step: int = -1
-    changes: ChangeWatch = field(default_factory=ChangeWatch)
+    attention: Attention = field(default_factory=Attention)
     observer: ObserverState = field(default_factory=ObserverState)
 
 
@@ -101,11 +100,10 @@ class Watcher:
                 if thinned and self._grid.step % 2:
                     self._observer.miss("shed")
                 else:
-                    yield from self._latest()
+                    yield from self._latest(last=False)
 
-    def _latest(self) -> Iterator[Observation]:
-        if (frame := self._grid.take()) is not None:
-            glance = self._looker.glance(frame, self.state.changes)
+    def _latest(self, last: bool = True) -> Iterator[Observation]:
+        if glance := self._looker.glance(self._grid, self.state.attention, last):
             yield self._observer.see(self._looker.look(glance))
 
 

@@ -20,16 +20,11 @@ class Grid:
 
     def __init__(self, rate_hz: float, step: int = -1) -> None:
         self._rate_hz = rate_hz
-        self._latest: Frame | None = None
+        self.latest: Frame | None = None
         self.step = step
 
     def is_due(self, frame: Frame) -> bool:
         step = step_at(frame.time_s, self._rate_hz)
         due = step > self.step
-        self._latest, self.step = frame, max(step, self.step)
+        self.latest, self.step = frame, max(step, self.step)
         return due
-
-    def take(self) -> Frame | None:
-        """The latest frame, once."""
-        frame, self._latest = self._latest, None
-        return frame

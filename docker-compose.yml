@@ -43,7 +43,7 @@ x-addresses: &addresses
 
 x-job: &job
   <<: *unprivileged
-  image: roadsight:0.1.0
+  image: roadsight:0.2.0
   pull_policy: never
   restart: "no"
 

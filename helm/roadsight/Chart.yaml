@@ -2,6 +2,6 @@ apiVersion: v2
 name: roadsight
 description: Turns road cameras into searchable records of vehicles
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.30.0-0"

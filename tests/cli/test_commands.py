@@ -143,7 +143,7 @@ def test_track_and_evaluate_on_a_mot_folder(roadsight, tmp_path):
         ("analyze a.mp4 --out out --detect-hz nan", 2, "detect_hz"),
         ("analyze a.mp4 --out out --config no.yaml", 2, "no.yaml: No such file"),
         ("analyze a.mp4 --out out --preset best", 2, "best"),
-        ("analyze a.mp4 --out postgresql://me:pw@db/x", 2, "postgresql://: "),
+        ("analyze a.mp4 --out mysql://me:pw@/x", 2, "postgresql://"),
         ("search --store nowhere", 1, "nowhere: no store"),
         ("search --store STORE --colour mauve", 2, "'mauve' is no colour"),
         ("search --store STORE --camera north", 2, "no camera 'north'"),

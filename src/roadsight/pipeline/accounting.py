@@ -37,7 +37,7 @@ class Accountant:
         self._setup = setup
         self._account = account
         self._usual_s = 1 / setup.site.detect_hz
-        self._follower = account.following and self._follow(account.following)
+        self._follower = self._follow(account.following) if account.following else None
 
     def see(self, observation: Observation) -> list[Track]:
         """One that is no later than the last was seen before, and changes nothing."""

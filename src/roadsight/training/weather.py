@@ -35,8 +35,8 @@ def _at_night(picture: Array, xyxy: Array, random: Generator) -> Array:
     wet, dazzle = random.random() < 0.5, random.uniform(0.04, 0.13)
     corner = np.array(picture.shape[1::-1])
     lamps: list[tuple[Array, float, Array]] = [
-        (random.random(2) * corner, random.uniform(2, 14), random.choice(_LIGHTS_BGR))
-        for _ in range(random.poisson(picture.size / 90_000))
+        (random.random(2) * corner, random.uniform(2, 14), np.array(bgr))
+        for bgr in random.choice(_LIGHTS_BGR, random.poisson(picture.size / 90_000))
     ]
     for left, top, right, bottom in xyxy[random.random(len(xyxy)) < 0.7][:20]:
         bgr = np.array(_LIGHTS_BGR[int(random.choice([0, 1, 3]))])

@@ -38,7 +38,10 @@ _BINS = listed(
     "bin", "Bin", ["1 minute", "5 minutes", "15 minutes", "1 hour"], "5 minutes"
 )
 _SURENESS = listed(
-    "probability", "Links from", ["0.5", "0.7", "0.9"], f"{DEFAULT_MIN_PROBABILITY}"
+    "probability",
+    "Links from",
+    ["0.5", "0.6", "0.7", "0.8", "0.9"],
+    f"{DEFAULT_MIN_PROBABILITY}",
 )
 
 

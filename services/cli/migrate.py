@@ -39,13 +39,15 @@ def migrate(
         until = Waiting(stop, lambda _: None).until
         patience = Timer(wait_s, stop.set)
         patience.start()
+        server = POSTGRES
         try:
-            with until(POSTGRES, partial(open_store, url, create=True)) as store:
+            with until(server, partial(open_store, url, create=True)) as store:
                 make_views(url, password)
                 say(f"{store.name} is ready, with pictures in {store.pictures.place}")
-            until(KAFKA, partial(make_topics, settings))
+            server = KAFKA
+            until(server, partial(make_topics, settings))
             say(f"the topics {settings.prefix}.* are ready")
         except Stopped:
-            raise RoadsightError("gave up waiting for the server named above") from None
+            raise RoadsightError(f"gave up waiting for {server}") from None
         finally:
             patience.cancel()

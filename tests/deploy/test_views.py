@@ -16,6 +16,7 @@ from deploy.local.replicas import COMMAND
 from deploy.local.servers import Postgres, broker
 from roadsight.passages import Axles, Crossing, Measures, Span, Turn
 from roadsight.reid.links import Link
+from roadsight.reid.routes import DEFAULT_MIN_PROBABILITY
 from roadsight.traffic.drawing import Drawing
 from tests.cluster.city import PASSWORD
 from tests.deploy import grafana
@@ -71,7 +72,12 @@ def store(postgres, tmp_path_factory):
     minute = int(START.timestamp() // 60)
     links = [
         Link(minute, "a", f"{each}", AWKWARD, "long", 0, each, "car", "car", sure)
-        for each, sure in {10: 0.7, 20: 0.95, 90: 0.8, 500: 0.69}.items()
+        for each, sure in {
+            10: DEFAULT_MIN_PROBABILITY,
+            20: 0.95,
+            90: 0.8,
+            500: 0.59,
+        }.items()
     ]
     with broker(tmp_path_factory.mktemp("broker")) as kafka:
         assert migrate(url, kafka.address).returncode == 0

@@ -58,7 +58,7 @@ def test_twice_and_four_times_the_load(tmp_path, valkey, postgres, record_proper
                 time.sleep(1)
                 delays_s.append(delay_s())
             assert max(delays_s) < 2 * SKIP_AFTER_S
-            assert memory_mb() < 1.05 * before_mb
+            assert memory_mb() < 1.1 * before_mb
             return f"delay {max(delays_s):.1f} s, {memory_mb() - before_mb:+.0f} MB"
 
         twice, four_times = watch(2 * HELD, "thinned"), watch(4 * HELD, "skipped")

@@ -38,7 +38,7 @@ def listens(port: int) -> bool:
         return client.connect_ex((HOST, port)) == 0
 
 
-def stop_all(programs: "Iterable[Program]") -> None:
+def stop_all(programs: Iterable[Program]) -> None:
     """Side by side, since each may take seconds."""
     with ThreadPoolExecutor(16) as pool:
         list(pool.map(lambda each: each.stop(), programs))

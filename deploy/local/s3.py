@@ -58,7 +58,7 @@ class S3(Program):
         """The first object makes the bucket."""
         try:
             self._bucket.put("ready", b".")
-        except (BaseError, OSError):
+        except BaseError, OSError:
             return False
         return True
 

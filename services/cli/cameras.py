@@ -19,7 +19,7 @@ _TIMEOUT_S = 120
 
 
 @contextmanager
-def _ingest() -> Iterator["IngestServiceStub"]:
+def _ingest() -> Iterator[IngestServiceStub]:
     import grpc
 
     from ..common.settings import read_settings

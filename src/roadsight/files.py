@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,8 +23,6 @@ PICTURE_SUFFIXES = frozenset(
 )
 MAX_PICTURE_BYTES = 200_000_000
 MAX_YAML_BYTES = 5_000_000
-
-Document = TypeVar("Document", bound=BaseModel)
 
 
 def natural_order(path: Path) -> list[str | int]:
@@ -143,7 +141,7 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}: nested too deeply") from error
 
 
-def read_settings(path: Path, kind: type[Document]) -> Document:
+def read_settings[Document: BaseModel](path: Path, kind: type[Document]) -> Document:
     try:
         return kind.model_validate(read_yaml(path) or {})
     except InputError as error:

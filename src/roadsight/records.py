@@ -63,7 +63,7 @@ class Detections:
         return cls(np.zeros((0, 4)), np.zeros(0), np.zeros(0, np.int64))
 
     @classmethod
-    def joined(cls, parts: Sequence["Detections"]) -> Self:
+    def joined(cls, parts: Sequence[Detections]) -> Self:
         return cls(
             np.concatenate([part.xyxy for part in parts]),
             np.concatenate([part.scores for part in parts]),
@@ -73,7 +73,7 @@ class Detections:
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, rows: Array | slice) -> "Detections":
+    def __getitem__(self, rows: Array | slice) -> Detections:
         return Detections(self.xyxy[rows], self.scores[rows], self.class_ids[rows])
 
 

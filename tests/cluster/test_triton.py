@@ -94,6 +94,7 @@ def test_services_wait_for_each_server_and_then_give_what_one_process_gives(
                 servers.enter_context(server)
         video = clip(tmp_path / "a.mp4", [Car(1.5), Car(4, BLUE)], 6)
         camera = {"id": "gate", "source": str(video), "lines": [MIDDLE_LINE]}
+        city.replicas["ingest"].wait_until()
         city.put(camera)
         analyze(out=tmp_path / "one", config=Site(cameras=[camera]))
         city.wait_until_stored("gate")

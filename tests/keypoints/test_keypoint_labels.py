@@ -121,7 +121,7 @@ def test_coco_gives_the_same_points_and_names_what_it_leaves_out(tmp_path, caplo
     document = {
         "categories": [{"id": 7, "keypoints": PARTS}],
         "images": [{"id": at, "file_name": name} for at, name in enumerate(names)],
-        "annotations": list(map(label, [0, 1, 2, 3, 4, 4], points)),
+        "annotations": list(map(label, [0, 1, 2, 3, 4, 4], points, strict=True)),
     }
     (tmp_path / "a.json").write_text(json.dumps(document, default=np.ndarray.tolist))
     assert_is_rows(read_poses(tmp_path / "a.json"))

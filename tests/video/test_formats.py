@@ -33,7 +33,7 @@ def assert_plain(path, expected=None, size=(WIDTH, HEIGHT)):
     times_s = np.arange(FPS) / FPS
     assert [each.time_s for each in found] == pytest.approx(times_s, abs=0.002)
     assert (found[0].width, found[0].height) == size
-    assert max(map(difference, found, expected)) < 5
+    assert max(map(difference, found, expected, strict=True)) < 5
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_nothing_is_given_before_the_first_keyframe(tmp_path, codec, options):
     found, _ = read(tmp_path / "joined.ts")
     expected = list(frames(CARS, 3))[-len(found) :]
     assert 25 <= len(found) <= 2 * FPS + 3
-    assert max(map(difference, found, expected)) < 5
+    assert max(map(difference, found, expected, strict=True)) < 5
 
 
 @pytest.mark.parametrize("name", ["cut.mp4", "cut.mkv", "cut.avi"])

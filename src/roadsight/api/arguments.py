@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from roadsight.errors import InputError, UsageError
@@ -18,7 +17,6 @@ from roadsight.video.times import parse_time
 PathLike = str | os.PathLike[str]
 Values = str | Sequence[str]
 Moment = datetime | float | str
-Found = TypeVar("Found")
 
 
 def of_cameras(
@@ -93,7 +91,7 @@ def find_id(store: Store, passage_id: str) -> str:
     return _only(store.ids(passage_id.strip().lower(), limit=2), passage_id)
 
 
-def _only(found: Sequence[Found], passage_id: str) -> Found:
+def _only[Found](found: Sequence[Found], passage_id: str) -> Found:
     if len(found) > 1:
         raise UsageError(
             f"several passages begin with {passage_id!r}; give more of the id"

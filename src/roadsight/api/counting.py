@@ -31,7 +31,7 @@ def counts(
     store: PathLike,
     what: What = "lines",
     *,
-    config: "PathLike | Site | None" = None,
+    config: PathLike | Site | None = None,
     camera: Values = (),
     bin: Length = "15m",
     since: Moment | None = None,
@@ -50,7 +50,7 @@ def counts(
 
 
 @contextmanager
-def recounted(store: PathLike, config: "PathLike | Site | None") -> Iterator[Store]:
+def recounted(store: PathLike, config: PathLike | Site | None) -> Iterator[Store]:
     """The report is rewritten last: that takes thrice as long as the recount."""
     with open_store(store) as opened, ExitStack() as afterwards:
         if config is not None:

@@ -36,7 +36,7 @@ def export(
     *,
     format: Format | None = None,
     table: Values = (),
-    config: "PathLike | Site | None" = None,
+    config: PathLike | Site | None = None,
     camera: Values = (),
     bin: Length = "15m",
     since: Moment | None = None,

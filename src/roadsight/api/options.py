@@ -1,17 +1,13 @@
 """Lays the arguments of a call over a site's settings."""
 
-from typing import TypeVar
-
 from pydantic import ValidationError
 
 from roadsight.errors import UsageError
 from roadsight.files import explain
 from roadsight.settings import Settings
 
-Group = TypeVar("Group", bound=Settings)
 
-
-def overridden(settings: Group, **changes: object) -> Group:
+def overridden[Group: Settings](settings: Group, **changes: object) -> Group:
     """A change of None leaves the setting as it is."""
     given = {name: value for name, value in changes.items() if value is not None}
     try:

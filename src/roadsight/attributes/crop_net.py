@@ -62,7 +62,9 @@ class CropNet:
 
     def many(self, pictures: Sequence[Array]) -> list[CropOutputs]:
         squares = [stretched(each, self._side_px, self._side_px) for each in pictures]
-        return list(map(self._understood, pictures, self._model.many(squares)))
+        return list(
+            map(self._understood, pictures, self._model.many(squares), strict=True)
+        )
 
     @staticmethod
     def _understood(picture: Array, outputs: Mapping[str, Array]) -> CropOutputs:

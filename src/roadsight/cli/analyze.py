@@ -92,7 +92,7 @@ def analyze(
     raise typer.Exit(exit_status(analysis))
 
 
-def analyze_with_progress(*sources: Any, **options: Any) -> "roadsight.Analysis":
+def analyze_with_progress(*sources: Any, **options: Any) -> roadsight.Analysis:
     with stop_on_signal() as stop, meter("Analysing") as show:
         return roadsight.analyze(
             *sources,
@@ -102,14 +102,14 @@ def analyze_with_progress(*sources: Any, **options: Any) -> "roadsight.Analysis"
         )
 
 
-def exit_status(analysis: "roadsight.Analysis") -> int:
+def exit_status(analysis: roadsight.Analysis) -> int:
     if not all(camera.finished for camera in analysis.cameras):
         say("Stopped. What was done is stored; a rerun starts unfinished work anew.")
         return STOPPED
     return 1 if analysis.problems else 0
 
 
-def print_analysis(analysis: "roadsight.Analysis", as_json: bool) -> None:
+def print_analysis(analysis: roadsight.Analysis, as_json: bool) -> None:
     from roadsight.traffic.coverage import analysed_s
 
     rows = [

@@ -85,7 +85,7 @@ def counts(
 
 
 def _print_studies(
-    found: Sequence["Study"], what: "What", kinds: Sequence[str], as_json: bool
+    found: Sequence[Study], what: What, kinds: Sequence[str], as_json: bool
 ) -> None:
     from roadsight.api.counting import rows_of
 
@@ -99,7 +99,7 @@ def _print_studies(
                 _print_counts(study, kind)
 
 
-def _explain_absences(found: Sequence["Study"], what: str) -> None:
+def _explain_absences(found: Sequence[Study], what: str) -> None:
     say("People on foot are not counted.")
     if not any(len(study.bins) for study in found):
         say("The store has no footage of that time.")
@@ -113,7 +113,7 @@ def _explain_absences(found: Sequence["Study"], what: str) -> None:
             say(f"{study.camera} has no peak hour: no whole hour is covered.")
 
 
-def _print_counts(study: "Study", kind: str) -> None:
+def _print_counts(study: Study, kind: str) -> None:
     from roadsight.records import VEHICLE_CLASSES
 
     series = study.series(kind)

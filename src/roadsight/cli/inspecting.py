@@ -49,7 +49,7 @@ def inspect(
     names = [name for each in expanded(images) for name in pictures_in(each)]
     drawings = [evidence and evidence / each for each in _drawing_names(names)]
 
-    def look(name: str, drawing: Path | None) -> "Inspection | InputError":
+    def look(name: str, drawing: Path | None) -> Inspection | InputError:
         try:
             return inspector.inspect(name, drawing)
         except InputError as error:
@@ -83,7 +83,7 @@ def _drawing_names(images: Sequence[str]) -> list[str]:
     return names
 
 
-def _print(name: str, found: "Inspection", drawing: Path | None) -> None:
+def _print(name: str, found: Inspection, drawing: Path | None) -> None:
     from roadsight.report.wording import change_in_words, outputs_in_words
 
     passage = found.passage

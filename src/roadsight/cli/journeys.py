@@ -127,7 +127,7 @@ def calibrate(
     print(printable(written))
 
 
-def print_summary(found: "Journeys", most_routes: int = _ROUTES_IN_SUMMARY) -> None:
+def print_summary(found: Journeys, most_routes: int = _ROUTES_IN_SUMMARY) -> None:
     print(f"Journeys: {len(found.journeys)}\n\nTravel times")
     print_rows(found.travel_times(), as_json=False)
     print("\nCommonest routes")
@@ -136,14 +136,14 @@ def print_summary(found: "Journeys", most_routes: int = _ROUTES_IN_SUMMARY) -> N
     _print_matrix(found)
 
 
-def _print_routes(found: "Journeys", limit: int | None, as_json: bool) -> None:
+def _print_routes(found: Journeys, limit: int | None, as_json: bool) -> None:
     rows = found.routes()[:limit]
     if not as_json:
         rows = [row | {"route": " > ".join(row["route"])} for row in rows]
     print_rows(rows, as_json)
 
 
-def _print_matrix(found: "Journeys") -> None:
+def _print_matrix(found: Journeys) -> None:
     cells = {
         (row["origin"], row["destination"]): row["vehicles"]
         for row in found.origin_destination()
@@ -160,7 +160,7 @@ def _print_matrix(found: "Journeys") -> None:
     )
 
 
-def _print_stops(found: "Journeys", limit: int | None) -> None:
+def _print_stops(found: Journeys, limit: int | None) -> None:
     print_table(
         ("journey", "class", "camera", "time", "passage", "travel_s", "probability"),
         (

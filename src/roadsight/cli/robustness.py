@@ -121,7 +121,7 @@ def robustness(
         plot_robustness(title, kept, plot)
 
 
-def _print_table(result: "Robustness") -> None:
+def _print_table(result: Robustness) -> None:
     lines: dict[str, dict[str, str | None]] = defaultdict(dict)
     for row in result.rows[1:]:
         heading = f"severity {row.severity}" if row.severity else "mean"

@@ -102,7 +102,7 @@ def _by_name(pairs: list[str]) -> dict[str, list[str]]:
     return values
 
 
-def print_matches(result: "roadsight.SearchResult", store: str | Path) -> None:
+def print_matches(result: roadsight.SearchResult, store: str | Path) -> None:
     from roadsight.store import is_postgres
 
     # A Postgres address may hold a password.
@@ -132,7 +132,7 @@ def print_matches(result: "roadsight.SearchResult", store: str | Path) -> None:
     print_table(header.split(","), rows)
 
 
-def _say_which(result: "roadsight.SearchResult") -> None:
+def _say_which(result: roadsight.SearchResult) -> None:
     from roadsight.records import VEHICLE_CLASSES
 
     if result.taken is None:

@@ -95,7 +95,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
 
 
 @contextmanager

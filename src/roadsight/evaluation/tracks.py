@@ -41,7 +41,7 @@ class TrackScores:
     """Times that a labelled vehicle goes to another track, as in CLEAR MOT."""
 
     @classmethod
-    def joined(cls, parts: Iterable["TrackScores"]) -> "TrackScores":
+    def joined(cls, parts: Iterable[TrackScores]) -> TrackScores:
         parts = list(parts)
         nothing = np.zeros(len(_HOTA_IOUS))
         return cls(

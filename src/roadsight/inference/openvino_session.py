@@ -65,7 +65,7 @@ class OpenVinoSession:
         kept = self._cache_file(shape, options)
         try:
             compiled = _core.import_model(kept.read_bytes(), "CPU", options)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             compiled, exported = (
                 _core.compile_model(graph, "CPU", options),
                 io.BytesIO(),

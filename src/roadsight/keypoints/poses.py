@@ -35,19 +35,19 @@ class Poses:
         folded = [each.casefold() for each in self.parts]
         return folded.index(part.casefold()) if part.casefold() in folded else None
 
-    def rows(self, rows: Iterable[int]) -> "Poses":
+    def rows(self, rows: Iterable[int]) -> Poses:
         chosen = list(rows)
         names = tuple(self.names[row] for row in chosen)
         paths = tuple(self.paths[row] for row in chosen if self.paths)
         return Poses(self.parts, names, self.xy[chosen], paths)
 
-    def only(self, names: Sequence[str]) -> "Poses":
+    def only(self, names: Sequence[str]) -> Poses:
         row_of = {name: row for row, name in enumerate(self.names)}
         if unknown := [name for name in names if name not in row_of]:
             raise InputError(f"the split lists {some(unknown)}, which the labels lack")
         return self.rows(row_of[name] for name in names)
 
-    def labelled(self) -> "Poses":
+    def labelled(self) -> Poses:
         """Without the pictures that have no point: nobody got round to those."""
         return self.rows(np.flatnonzero(np.isfinite(self.xy).any(axis=(1, 2))))
 

@@ -34,7 +34,7 @@ class Setup:
     def is_long(self, gap_s: float) -> bool:
         return gap_s > NEW_TRACKS_AFTER_S + 1 / self.site.detect_hz
 
-    def with_models(self, models: Models) -> "Setup":
+    def with_models(self, models: Models) -> Setup:
         settings = settings_of(self.camera, self.site, models)
         return replace(
             self,

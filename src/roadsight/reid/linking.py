@@ -65,7 +65,7 @@ def links_among(visits: Visits, places: Places, calibration: Calibration) -> lis
         *(earlier.middle_s.round(3), later.middle_s.round(3)),
         *(earlier.classes, later.classes, shares[kept].round(4)),
     )
-    return list(map(Link, *(column.tolist() for column in columns)))
+    return list(map(Link, *(column.tolist() for column in columns), strict=True))
 
 
 class _Window:

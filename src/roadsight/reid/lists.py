@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from os import cpu_count
 from pathlib import Path
-from typing import TypeVar
 from unicodedata import normalize
 
 from roadsight.errors import InputError
@@ -25,7 +24,6 @@ _SAMPLED_ROWS = 50
 _NAMED_ROWS = 5
 _PAGE = 256
 
-Result = TypeVar("Result")
 Row = tuple[int, list[str]]
 
 
@@ -61,7 +59,7 @@ class PictureList:
             )
         return files
 
-    def each_picture(
+    def each_picture[Result](
         self, root: Path | None, use: Callable[[Array], Result]
     ) -> Iterator[Result]:
         """In order, on every core."""

@@ -50,7 +50,7 @@ class Visits:
         return cls(*map(np.array, zip(*rows, strict=True)))
 
     @classmethod
-    def joined(cls, parts: Sequence["Visits"]) -> "Visits":
+    def joined(cls, parts: Sequence[Visits]) -> Visits:
         """In order of time, whatever the order in which they were stored."""
         whole = cls(
             *(
@@ -60,7 +60,7 @@ class Visits:
         )
         return whole[np.lexsort((whole.ids, whole.middle_s))]
 
-    def __getitem__(self, rows: Array) -> "Visits":
+    def __getitem__(self, rows: Array) -> Visits:
         return Visits(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def __len__(self) -> int:

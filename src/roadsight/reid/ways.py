@@ -93,7 +93,7 @@ class Way:
         share: Array = (went.clip(0) + assumed) / (self._others + _PRIOR_VEHICLES)
         return share
 
-    def _densities(self, clock: "_Clock", shares: Array) -> list[Array]:
+    def _densities(self, clock: _Clock, shares: Array) -> list[Array]:
         """Among all that left with that heading, at each blur; and in its platoon."""
         row, leaving, bins = self._row, self._headings[0], clock.bins
         each = table(row, bins, shares, (len(self._leaving), clock.size))

@@ -76,7 +76,7 @@ def _digests(out: Path) -> dict[str, str]:
     """Of what earlier simulations wrote. A damaged list vouches for nothing."""
     try:
         digests = json.loads((out / _DIGESTS_FILE).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
     return digests if isinstance(digests, dict) else {}
 

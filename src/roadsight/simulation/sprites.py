@@ -50,7 +50,7 @@ class Sprite:
         factors = cv2.resize(_stains(look), (width, height))
         cv2.multiply(self.pixels, factors, dst=self.pixels, scale=1 / _UNSTAINED)
 
-    def erase_behind(self, other: "Sprite") -> None:
+    def erase_behind(self, other: Sprite) -> None:
         """Remove what `other` covers."""
         windows = overlap(self.bounds, other.bounds)
         if windows is None:

@@ -25,9 +25,7 @@ class Trip:
     destination: str | None = None
 
     @classmethod
-    def through(
-        cls, vehicle: Vehicle, waypoints: Sequence[tuple[float, Pose]]
-    ) -> "Trip":
+    def through(cls, vehicle: Vehicle, waypoints: Sequence[tuple[float, Pose]]) -> Trip:
         """A trip by way of (time_s, pose) pairs. Give a pose twice to wait there."""
         times_s = np.array([time_s for time_s, _ in waypoints], dtype=float)
         poses = np.array([pose for _, pose in waypoints], dtype=float)

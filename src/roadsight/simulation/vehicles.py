@@ -78,7 +78,7 @@ class Vehicle:
     raised_axles: tuple[int, ...] = ()
     """Counted from 0 at the front."""
     spare_wheel_m: float | None = None
-    carried: tuple[tuple[float, "Vehicle"], ...] = ()
+    carried: tuple[tuple[float, Vehicle], ...] = ()
     """Cars in place of a load, each with its place ahead of the centre."""
 
     @property

@@ -214,7 +214,7 @@ def _options_in(url: str) -> dict[str, Any]:
         raise malformed
     try:
         options = conninfo_to_dict(url)
-    except (psycopg.Error, UnicodeError):
+    except psycopg.Error, UnicodeError:
         raise malformed from None
     if not re.fullmatch(r"[0-9,]*", str(options.get("port", ""))):
         raise malformed

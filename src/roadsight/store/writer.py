@@ -25,7 +25,7 @@ def begin(
     pictures: Pictures,
     recording: Recording,
     replaces: Collection[str],
-) -> "Writer":
+) -> Writer:
     with database.transaction(write=True) as sql:
         row, spare = _insert(sql, recording, not replaces, run=0)
     _remove_pictures(pictures, spare)
@@ -38,7 +38,7 @@ def resume(
     recording: Recording,
     replaces: Collection[str],
     run: int,
-) -> "Writer | None":
+) -> Writer | None:
     query = f"SELECT {_ROW} FROM recordings WHERE id = ? AND run = ? ORDER BY key"
     with database.transaction() as sql:
         rows = sql.rows(query, recording.id, run)

@@ -68,7 +68,7 @@ class Course:
         down = pick(abs(xyxy[1] - top), abs(xyxy[3] - bottom)) / (bottom - top + 1)
         return max(across, down)
 
-    def resume(self, earlier: "Course", reach: float) -> None:
+    def resume(self, earlier: Course, reach: float) -> None:
         """Takes over what was known before the vehicle was hidden."""
         if earlier.distance(self.place, cut=False) <= reach:
             self.place, self.arrived_s = earlier.place, earlier.arrived_s

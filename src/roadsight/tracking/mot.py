@@ -109,7 +109,7 @@ def read_mot(path: Path, frame_count: int | None = None) -> Array:
 def rows_by_frame(rows: Array, frames: Array) -> list[slice]:
     """Where each of `frames` lies in rows that are in order of frame."""
     starts, ends = np.searchsorted(rows[:, 0], [frames, frames + 1]).tolist()
-    return list(map(slice, starts, ends))
+    return list(map(slice, starts, ends, strict=True))
 
 
 def write_mot(path: Path, rows: Array) -> None:

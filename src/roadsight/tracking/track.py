@@ -130,7 +130,7 @@ class Track:
                 self.descriptor_weight + weight, _AVERAGED_CROPS
             )
 
-    def resume(self, earlier: "Track", settings: TrackerSettings) -> None:
+    def resume(self, earlier: Track, settings: TrackerSettings) -> None:
         """Becomes the continuation of `earlier`."""
         self.id, self.held = earlier.id, earlier.held + self.held
         self.course.resume(earlier.course, settings.standing_reach)

@@ -127,7 +127,7 @@ class FileFootage:
         stated_s = sum(file.duration_s or 0 for file in self.files)
         return stated_s - sum(self.overlaps_s) or None
 
-    def cut(self, first: int, stop: int) -> "FileFootage":
+    def cut(self, first: int, stop: int) -> FileFootage:
         """The files from `first` up to `stop`, at their own times."""
         before = replace(
             self, files=self.files[:first], overlaps_s=self.overlaps_s[:first]
@@ -135,7 +135,7 @@ class FileFootage:
         start = self.start and self.start + timedelta(seconds=before.duration_s or 0)
         return FileFootage(self.files[first:stop], start, self.overlaps_s[first:stop])
 
-    def after(self, offset_s: float) -> "FileFootage":
+    def after(self, offset_s: float) -> FileFootage:
         """Without the first file's beginning, up to `offset_s` into it."""
         start = self.start and self.start + timedelta(
             seconds=offset_s - self.overlaps_s[0]

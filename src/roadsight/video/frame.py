@@ -97,7 +97,7 @@ class VideoFrame(Frame):
         )
 
     @cached_property
-    def _planes(self) -> list["_Pyramid"]:
+    def _planes(self) -> list[_Pyramid]:
         planes = []
         for plane in self._yuv.planes:
             rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)
@@ -158,7 +158,7 @@ class _Pyramid:
     pixels: Array
 
     @cached_property
-    def _half(self) -> "_Pyramid":
+    def _half(self) -> _Pyramid:
         height, width = self.pixels.shape[:2]
         return _Pyramid(cv2.resize(self.pixels, (width // 2, height // 2)))
 

@@ -27,7 +27,7 @@ class StillFootage:
     def duration_s(self) -> float:
         return self.times_s[-1]
 
-    def cut(self, first: int, stop: int) -> "StillFootage":
+    def cut(self, first: int, stop: int) -> StillFootage:
         """The stills from `first` up to `stop`, at their own times."""
         offset_s = self.times_s[first]
         return StillFootage(

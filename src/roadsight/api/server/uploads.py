@@ -33,7 +33,7 @@ def check_picture(content: bytes, limits: ServerSettings) -> None:
         raise InputError(
             "the file is no picture; send JPEG, PNG, WebP, BMP or TIFF"
         ) from None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(_DAMAGED) from None
     if width * height > limits.max_megapixels * 1e6:
         raise too_many
@@ -44,5 +44,5 @@ def pixels_from(content: bytes, limits: ServerSettings) -> Array:
     check_picture(content, limits)
     try:
         return decode_jpeg(content)
-    except (InputError, cv2.error):
+    except InputError, cv2.error:
         raise InputError(_DAMAGED) from None

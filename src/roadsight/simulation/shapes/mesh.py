@@ -20,7 +20,7 @@ class Material(NamedTuple):
     bgr: Bgr
     gloss: float = 0.0
 
-    def shaded(self, factor: float) -> "Material":
+    def shaded(self, factor: float) -> Material:
         blue, green, red = self.bgr
         return Material((blue * factor, green * factor, red * factor), self.gloss)
 
@@ -141,7 +141,7 @@ class MeshBuilder:
         self.prism(base, (end + loop * radii_m[1]).tolist(), material)
         self.face(base[::-1], material)
 
-    def carry(self, load: "MeshBuilder", x_m: float, z_m: float, layer: int) -> None:
+    def carry(self, load: MeshBuilder, x_m: float, z_m: float, layer: int) -> None:
         """All of another shape, moved forward and up, with its layers from `layer`."""
         first = len(self._layers)
         self._layers += [layer + each for each in load._layers]

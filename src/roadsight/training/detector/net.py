@@ -126,7 +126,7 @@ class HeatmapNet(nn.Module):
             self.add_module(name, layer)
         avoid_slow_gradients(self, pretrained=trained)
 
-    def for_export(self) -> "HeatmapNet":
+    def for_export(self) -> HeatmapNet:
         """The same net with its first weights in BGR order. Turning each picture to RGB
         instead would take a quarter of its running time."""
         net = copy.deepcopy(self)

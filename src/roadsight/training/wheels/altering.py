@@ -24,7 +24,7 @@ class Shown(NamedTuple):
     visible: Array
 
     @classmethod
-    def of(cls, example: Example) -> "Shown":
+    def of(cls, example: Example) -> Shown:
         return cls(
             decode_jpeg(example.jpeg),
             example.vehicle,

@@ -46,7 +46,7 @@ async def _asked(request: Request) -> Search:
     elif kind == "application/json":
         try:
             given = json.loads(body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise RefusedError(HTTPStatus.BAD_REQUEST, "the body is no JSON") from None
     else:
         raise UsageError(f"send application/json, or a picture in {_FORMS[0]}")

@@ -103,6 +103,14 @@ $(TOOLS)/ready: deploy/local/conda.txt deploy/local/requirements.txt
 		-r deploy/local/requirements.txt $$(grep -o '^openvino==[^ ]*' constraints.txt)
 	@touch $@
 
+# Prometheus is Debian's, unpacked here so that no service is installed or started.
+$(CHECKERS)/ready: tests/deploy/conda.txt
+	rm -rf $(CHECKERS)
+	micromamba create -q -y -p $(CURDIR)/$(CHECKERS) -c conda-forge -f $<
+	cd $(CHECKERS) && apt-get download -qq prometheus && dpkg -x prometheus_*.deb debian
+	ln -s ../debian/usr/bin/prometheus ../debian/usr/bin/promtool $(CHECKERS)/bin/
+	@touch $@
+
 .venv/training: .venv/dev
 	$(PIP) -e ".[dev,training]"
 	@touch $@

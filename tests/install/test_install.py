@@ -39,7 +39,8 @@ def clone(tmp_path_factory):
     """A repository of the working tree's files, without its build leavings."""
     folder = tmp_path_factory.mktemp("clone")
     leavings = shutil.ignore_patterns("__pycache__", "*.egg-info")
-    shutil.copytree(PROJECT / "src", folder / "src", ignore=leavings)
+    for name in ("src", "services"):
+        shutil.copytree(PROJECT / name, folder / name, ignore=leavings)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(PROJECT / name, folder)
     author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
@@ -95,7 +96,7 @@ def test_dependencies_have_wheels(platform, runtime):
         "--python-platform",
         platform,
         "--python-version",
-        "3.12",
+        "3.14",
         "--only-binary",
         ":all:",
     )

@@ -15,7 +15,9 @@ def weathered(picture: Array, xyxy: Array, random: Generator) -> Array:
     """`xyxy` are its vehicles, which get lamps at night."""
     if random.random() < 0.13:
         picture = _at_night(picture, xyxy, random)
-    for change in (_in_fog, _in_rain, _out_of_focus, _noisy, _washed_out, _rippled):
+    if random.random() < 0.1:
+        picture = _out_of_focus(picture, random)
+    for change in (_in_fog, _in_rain, _noisy, _washed_out, _rippled):
         if random.random() < 0.045:
             picture = change(picture, random)
     return picture

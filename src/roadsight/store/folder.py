@@ -1,6 +1,9 @@
 """The store of one process: a folder with an SQLite file and JPEG files."""
 
+import threading
 from pathlib import Path
+
+import numpy as np
 
 from roadsight.errors import StoreError
 from roadsight.records import Array
@@ -26,10 +29,11 @@ class FolderStore(SqlStore):
             raise StoreError(f"{folder}: {error.strerror}") from error
         database = SqliteDatabase(folder / DATABASE_FILE, create)
         super().__init__(str(folder), database, FolderPictures(folder))
+        self._thread = threading.local()
         self._cache = SearchCache(database, folder / "search")
 
     def index(self) -> None:
-        self._cache.forget()
+        self._sweep()
         for model in self.descriptor_models():
             self._cache.segments(model)
 
@@ -40,8 +44,11 @@ class FolderStore(SqlStore):
         with self.database.transaction() as sql:
             selection = selection_of(sql, filters)
         # The long part, during which other threads may use the database.
+        scan = getattr(self._thread, "scan", None)
+        if scan is None or not np.array_equal(scan.descriptor, descriptor):
+            scan = self._thread.scan = segments.Scan(descriptor)
         proposals = [
-            segments.scored(each.columns, descriptor, selection)
+            scan.scored(each.name, each.columns, selection)
             for each in chain
             if each.size
         ]

@@ -60,27 +60,42 @@ def columns_of(segment: Array) -> Columns:
     return {name: np.asarray(segment[name]) for name in segment.dtype.names or ()}
 
 
-def scored(
-    columns: Columns, descriptor: Array, selection: Selection
-) -> tuple[Array, Array]:
-    """The keys of the rows that pass, and their cosines to within about 0.005."""
-    rows = _passing(columns, selection)
-    keys, scales, codes = columns["key"], columns["scale"], columns["codes"]
-    if rows is not None and len(rows) < _GATHERED_BELOW * len(keys):
-        keys, scales, codes = keys[rows], scales[rows], codes.take(rows, axis=0)
-        rows = None
-    cosines = np.zeros((1, len(keys)), np.float32)
-    if len(keys):
-        scale, query = _quantised(descriptor[None])
-        simsimd.cdist(query, codes, "dot", out=cosines)
-        cosines *= scales * scale
-    return (keys, cosines[0]) if rows is None else (keys[rows], cosines[0, rows])
+class Scan:
+    """Compares one descriptor with segments. A search asks under several filters, for
+    its matches and their rivals, so what was compared whole is not compared again."""
+
+    def __init__(self, descriptor: Array) -> None:
+        self.descriptor = descriptor.copy()
+        self._scale, self._query = _quantised(descriptor[None])
+        self._whole: dict[str, Array] = {}
+
+    def scored(
+        self, name: str, columns: Columns, selection: Selection
+    ) -> tuple[Array, Array]:
+        """The keys of the rows that pass, and their cosines to within about 0.005."""
+        rows = _passing(columns, selection)
+        keys, scales, codes = columns["key"], columns["scale"], columns["codes"]
+        if name not in self._whole:
+            if rows is not None and len(rows) < _GATHERED_BELOW * len(keys):
+                return keys[rows], self._cosines(codes.take(rows, 0), scales[rows])
+            self._whole[name] = self._cosines(codes, scales)
+        cosines = self._whole[name]
+        return (keys, cosines) if rows is None else (keys[rows], cosines[rows])
+
+    def _cosines(self, codes: Array, scales: Array) -> Array:
+        cosines = np.zeros((1, len(codes)), np.float32)
+        if len(codes):
+            simsimd.cdist(self._query, codes, "dot", out=cosines)
+            cosines *= scales * self._scale
+        return cosines.ravel()
 
 
 def _passing(columns: Columns, selection: Selection) -> Array | None:
     """None where all do."""
     tests = [
-        np.isin(columns[name], values if name == "recording" else _checksums(values))
+        _of_recordings(columns[name], values)
+        if name == "recording"
+        else np.isin(columns[name], _checksums(values))
         for name, values in selection.among
     ]
     for name, values in selection.own:
@@ -90,8 +105,16 @@ def _passing(columns: Columns, selection: Selection) -> Array | None:
     tests += [columns[name] >= bound for name, bound in selection.at_least.items()]
     tests += [columns[name] <= bound for name, bound in selection.at_most.items()]
     if selection.hidden:
-        tests.append(np.isin(columns["recording"], selection.hidden, invert=True))
-    return np.flatnonzero(np.all(tests, axis=0)) if tests else None
+        tests.append(~_of_recordings(columns["recording"], selection.hidden))
+    passing = np.all(tests, axis=0)
+    return None if passing.all() else np.flatnonzero(passing)
+
+
+def _of_recordings(column: Array, keys: Sequence[Any]) -> Array:
+    """`np.isin` takes many times as long."""
+    wanted = np.zeros(max(keys, default=0) + 2, bool)
+    wanted[list(keys)] = True
+    return wanted.take(column, mode="clip")
 
 
 def _quantised(vectors: Array) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """The HTTP API's cameras are those of the ingest service."""
 
 import json
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -32,6 +33,10 @@ class IngestFeeds:
             )
             for each in reply.cameras
         }
+
+    def described(self, camera_id: str) -> dict[str, Any]:
+        feed = self.listed().get(camera_id)
+        return feed.settings if feed else {}
 
     def put(self, camera: Camera) -> None:
         settings = camera.model_dump_json(by_alias=True)

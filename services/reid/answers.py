@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from datetime import UTC
+from itertools import islice
 from typing import Any
 
-from roadsight.api.journeys import Selection, journeys_in
+from roadsight.api.journeys import Selection
 from roadsight.api.search_filters import Wanted
 from roadsight.api.searching import Query, search_in
+from roadsight.api.server.journey_pages import journeys_after
 from roadsight.errors import StoreError, StoreUnavailableError, UsageError
 from roadsight.passages import Passage
 from roadsight.pipeline.models import Models
-from roadsight.store import Store
+from roadsight.store import SqlStore
 
 from ..common.calls import NotFoundError
 from ..common.models import pixels_from
@@ -22,7 +24,7 @@ DEFAULT_LIMIT, MAX_LIMIT = 10, 1000
 
 
 class Answers:
-    def __init__(self, store: Store, models: Models) -> None:
+    def __init__(self, store: SqlStore, models: Models) -> None:
         self._store = store
         self._models = models
 
@@ -77,7 +79,7 @@ class Answers:
         selection = Selection(
             passage=passages, camera=list(request.cameras), **_period(request)
         )
-        journeys = journeys_in(self._store, selection).journeys[:limit]
+        journeys = islice(journeys_after(self._store, selection), limit)
         return api.ListJourneysResponse(
             journeys=[encoded(api.Journey, each) for each in journeys]
         )

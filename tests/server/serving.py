@@ -38,6 +38,9 @@ class NotedFeeds:
     def listed(self):
         return {name: Feed({"source": "noted"}, "waiting") for name in self.cameras}
 
+    def described(self, camera_id):
+        return {}
+
     def put(self, camera):
         self.cameras[camera.id] = camera
 

@@ -1,3 +1,4 @@
+import re
 import threading
 import time
 from contextlib import contextmanager
@@ -40,8 +41,8 @@ def serving(app, store, location, monkeypatch):
     monkeypatch.setattr("roadsight.api.serving.load_models", lambda _: painted_models())
 
     @contextmanager
-    def start():
-        given = location, Site(), ServerSettings(), threading.Event()
+    def start(**site):
+        given = location, Site(**site), ServerSettings(), threading.Event()
         with local_backend(*given) as backend:
             yield Api(backend, app)
 
@@ -123,3 +124,30 @@ def test_new_stream_of_a_stored_camera_keeps_its_drawing_and_limits(
     assert (len(camera.lines), len(camera.ignore)) == (4, 1)
     orphaned = api.admin.post("cameras", json=given | {"lines": []})
     assert "is no line or zone" in refusal(orphaned, 422)
+
+
+def test_limits_of_a_camera_that_never_connected_outlast_a_new_address(
+    serving, stream, monkeypatch
+):
+    monkeypatch.setattr("roadsight.video.live.FIRST_ATTEMPTS", 1)
+    limits = {"keep": "counts", "ignore": [[[0, 0], [1, 0], [1, 0.2]]]}
+    lost = {"source": stream.replace("a.m3u8", "lost.m3u8")}
+    with serving(cameras=[{"id": "in the file"} | lost | limits]) as api:
+        ok(api.admin.post("cameras", json={"id": "added"} | lost | limits), 201)
+        for name in ("added", "in the file"):
+            again = ok(api.admin.post("cameras", json={"id": name} | lost), 201)
+            assert again["keep"] == "counts"
+            assert len(api.backend.feeds.described(name)["ignore"]) == 1
+
+
+@pytest.mark.parametrize("protocol", ["file://", "crypto+file://", "concat:"])
+def test_playlist_cannot_name_a_file_of_the_server(
+    serving, stream, tmp_path, monkeypatch, protocol
+):
+    monkeypatch.setattr("roadsight.video.live.FIRST_ATTEMPTS", 1)
+    playlist = tmp_path / "cam" / "a.m3u8"
+    local = f"{protocol}{playlist.parent}/"
+    playlist.write_text(re.sub(r"(?m)^(?=a\d+\.ts)", local, playlist.read_text()))
+    with serving() as api:
+        ok(api.admin.post("cameras", json={"id": "gate", "source": stream}), 201)
+        assert camera_once(api, "failed")["recordings"] == 0

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from roadsight.api.server import replies
+from roadsight.errors import StoreUnavailableError
 from roadsight.files import decode_jpeg
 from roadsight.passages import AxleEvidence, Axles, Wheel
 from tests.journeys.city import camera
@@ -80,3 +81,25 @@ def test_timeline_is_in_order_of_time_and_keeps_names_as_text(api, store):
     _, row = csv.DictReader(io.StringIO(table.decode("utf-8-sig")))
     assert (row["camera"], row["time"]) == ("'=b", "2026-03-14T16:01:10.000+09:00")
     assert (row["since_previous_s"], row["from_previous_m"]) == ("60.0", "1000")
+
+
+def test_picture_has_no_second_name_that_the_audit_log_would_miss(api, store):
+    put(store, gate := recording(), [car := passage(gate, 1)])
+    image = store.passages_by_id(car.id, 1)[0].bestshots[0].image
+    for other in (f"{image}/", f"{image}/%2E", image.replace("/", "//")):
+        assert api.viewer.get(f"pictures/{other}").status_code == 404
+
+
+def test_erasure_that_fails_halfway_is_logged_and_can_be_finished(api, store):
+    put(store, gate := recording(), [car := passage(gate, 1)])
+    image = store.passages_by_id(car.id, 1)[0].bestshots[0].image
+
+    def refuse(pictures, _):
+        raise StoreUnavailableError(f"{pictures.place}/{image}: away")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(store.pictures), "remove", refuse)
+        assert refusal(api.admin.delete(f"passages/{car.id}"), 503) == "the store: away"
+    assert [each["passages"] for each in api.audit(action="erase")] == [[car.id]]
+    ok(api.admin.delete(f"passages/{car.id}"), 204)
+    assert api.viewer.get(f"pictures/{image}").status_code == 404

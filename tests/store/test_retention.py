@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -5,6 +6,7 @@ import pytest
 
 from roadsight import Corrections, Filters, StoreError, UsageError
 from roadsight.api.keeping import Keeping
+from roadsight.store import Mark
 from tests.passages import passage, put, recording, unit
 from tests.store.contents import pictures, vehicles_counted
 
@@ -95,11 +97,7 @@ def test_erased_passage_comes_back_by_no_replay_or_new_analysis(store, location)
 
 
 def test_pictures_that_could_not_be_removed_go_the_next_time(store, location, aged):
-    def refuse(*_):
-        raise StoreError("the disk is away")
-
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(StoreError):
-        patch.setattr(type(store.pictures), "remove", refuse)
+    with disk_away(store):
         Keeping(location).erase(aged[0].id)
     Keeping(location).expire()
     assert not any(aged[0].id in image for image in pictures(store))
@@ -110,3 +108,74 @@ def test_doubtful_retention_is_refused(store, location, length):
     with pytest.raises(UsageError):
         Keeping(location).retention(passages=length)
     assert store.retention().passages is None
+
+
+@contextmanager
+def disk_away(store):
+    def refuse(_, names):
+        if names:
+            raise StoreError("the disk is away")
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(StoreError, match="away"):
+        for method in ("remove", "remove_under"):
+            patch.setattr(type(store.pictures), method, refuse)
+        yield
+
+
+def test_erasure_that_was_cut_short_is_finished_by_doing_it_again(store, location):
+    put(store, gate := recording(), [car := passage(gate, 1)])
+    mark = Mark(car.id, datetime.now(UTC), "someone")
+    with disk_away(store):
+        Keeping(location).erase(car.id)
+    assert Keeping(location).erase(car.id) == car.id
+    assert not any(car.id in image for image in pictures(store))
+    assert store.erase(mark) == ["gate"]
+
+
+def test_outage_leaves_no_picture_of_an_earlier_revision_or_analysis(store, location):
+    gate = recording()
+    writer = put(store, gate, [car := passage(gate, 1)])
+    later = replace(car.bestshots[0], time_s=1.25)
+    with disk_away(store):
+        writer.save(gate, [replace(car, revision=2, bestshots=(later,))], None)
+    Keeping(location).erase(car.id)
+    assert not any(car.id in image for image in pictures(store))
+
+    stricter = store.begin(gate, [gate.id])
+    with disk_away(store):
+        stricter.commit()
+    Keeping(location).expire()
+    assert pictures(store) == set()
+    with pytest.raises(StoreError, match="another run"):
+        writer.save(gate, [passage(gate, 2)], None)
+    assert pictures(store) == set()
+
+
+def test_picture_that_a_later_revision_takes_back_stays(store, location):
+    gate = recording()
+    writer = put(store, gate, [car := passage(gate, 1)])
+    later = replace(car.bestshots[0], time_s=1.25)
+    with disk_away(store):
+        writer.save(gate, [replace(car, revision=2, bestshots=(later,))], None)
+    writer.save(gate, [replace(car, revision=3)], None)
+    Keeping(location).expire()
+    assert kept(store) == {1: (True, True)}
+
+
+def test_reader_that_was_away_for_months_still_hears_of_an_erasure(store, location):
+    put(store, gate := recording(), [car := passage(gate, 1)])
+    cursor = store.latest_change()
+    Keeping(location).erase(car.id)
+    store.expire(datetime.now(UTC) + timedelta(90))
+    assert store.changes(cursor).removed == [car.id]
+
+
+def test_stream_keeps_its_still_for_as_long_as_it_goes_on(store, location):
+    put(
+        store, recording(start=datetime.now(UTC) - timedelta(9), duration_s=777_000), []
+    )
+    Keeping(location).retention(pictures="2d")
+    Keeping(location).expire()
+    assert store.recordings()[0].still in pictures(store)
+    store.expire(datetime.now(UTC) + timedelta(3))
+    assert pictures(store) == set()

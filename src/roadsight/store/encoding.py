@@ -60,6 +60,10 @@ def spans_text(spans: Iterable[Span]) -> str:
     return json.dumps([[span.start_s, span.end_s, span.gap] for span in spans])
 
 
+def end_s(spans: str) -> float:
+    return float(max((end for _, end, _ in json.loads(spans)), default=0))
+
+
 def measures_text(measures: Measures) -> str:
     crossings = [
         [each.line, each.direction, each.time_s] for each in measures.crossings

@@ -45,6 +45,22 @@ def read(sql: Sql, first: int | None, last: int | None) -> list[Link]:
     return [Link(*row) for row in sql.rows(query, *_bounds(first, last))]
 
 
+def count(sql: Sql, first: int | None, last: int | None, most: int) -> int:
+    """It stops at `most`."""
+    query = (
+        "SELECT count(*) FROM "
+        "(SELECT 1 FROM links WHERE minute BETWEEN ? AND ? LIMIT ?) AS some_links"
+    )
+    return int(column(sql, query, *_bounds(first, last), most)[0])
+
+
+def first_minute(sql: Sql, first: int | None) -> int | None:
+    """That has a link, from `first` on."""
+    query = "SELECT min(minute) FROM links WHERE minute BETWEEN ? AND ?"
+    minute: int | None = column(sql, query, *_bounds(first, None))[0]
+    return minute
+
+
 def naming(sql: Sql, passage_ids: list[str]) -> list[Link]:
     query = "SELECT * FROM links WHERE earlier IN ? OR later IN ? ORDER BY minute"
     return [Link(*row) for row in sql.rows(query, passage_ids, passage_ids)]

@@ -1,14 +1,16 @@
 """Where a store keeps its JPEG files. Their names are the same in every place."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Protocol
 
-from roadsight.errors import StoreError
+from roadsight.errors import StoreError, StoreUnavailableError
 
 PICTURES = "bestshots"
+_NAME = re.compile(rf"{PICTURES}(/[\w-]+)*/[\w-]+(\.jpg)?", re.ASCII)
 
 
 class Pictures(Protocol):
@@ -30,8 +32,8 @@ def prefix_of(recording_id: str, key: int) -> str:
 
 
 def checked(image: str) -> str:
-    parts = PurePosixPath(image).parts
-    if parts[:1] != (PICTURES,) or ".." in parts or "\\" in image or "\0" in image:
+    """A picture has one spelling, by which the audit log knows its passage."""
+    if not _NAME.fullmatch(image):
         raise StoreError(f"{image}: no picture of this store")
     return image
 
@@ -43,7 +45,8 @@ class FolderPictures:
 
     def put(self, jpegs: Mapping[str, bytes]) -> None:
         for image, jpeg in jpegs.items():
-            with self._file(image) as path:
+            # A full or missing disk is no fault of the passage: a service waits.
+            with self._file(image, StoreUnavailableError) as path:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(jpeg)
 
@@ -55,17 +58,22 @@ class FolderPictures:
 
     def remove(self, images: Collection[str]) -> None:
         for image in images:
-            with self._file(image) as path:
+            with self._file(image, StoreUnavailableError) as path:
                 path.unlink(missing_ok=True)
 
     def remove_under(self, prefix: str) -> None:
-        with self._file(prefix) as path:
-            shutil.rmtree(path, ignore_errors=True)
+        with (
+            self._file(prefix, StoreUnavailableError) as path,
+            suppress(FileNotFoundError),
+        ):
+            shutil.rmtree(path)
 
     @contextmanager
-    def _file(self, image: str) -> Iterator[Path]:
+    def _file(
+        self, image: str, failure: type[StoreError] = StoreError
+    ) -> Iterator[Path]:
         path = self._folder / checked(image)
         try:
             yield path
         except OSError as error:
-            raise StoreError(f"{error.filename or path}: {error.strerror}") from error
+            raise failure(f"{error.filename or path}: {error.strerror}") from error

@@ -87,7 +87,7 @@ class PostgresSql:
 
 class PostgresDatabase:
     def __init__(self, url: str, create: bool) -> None:
-        self._options = _DEFAULTS | _options_in(url)
+        self._options = _DEFAULTS | options_in(url)
         host, name = (self._options.get(each, "") for each in ("host", "dbname"))
         port = f":{self._options['port']}" if "port" in self._options else ""
         self.name = f"postgresql://{host}{port}/{name}"
@@ -204,7 +204,7 @@ def _translated(query: str) -> str:
     return query.replace("IN ?", "= ANY(?)").replace("?", "%s")
 
 
-def _options_in(url: str) -> dict[str, Any]:
+def options_in(url: str) -> dict[str, Any]:
     """An address that is wrongly split would show its password as a host or a port."""
     malformed = UsageError(
         "the store's address is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE; "

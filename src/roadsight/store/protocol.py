@@ -114,7 +114,7 @@ class Store(Protocol):
         """Those whose id is, or begins with, `beginning`."""
 
     def ids(self, beginning: str, limit: int) -> list[str]:
-        """Likewise, but of dropped passages too."""
+        """Likewise, but of dropped passages too; of erased ones, only a whole id."""
 
     def passages(
         self, filters: Filters | None = None, limit: int | None = None
@@ -223,7 +223,7 @@ class Store(Protocol):
 
     def erase(self, mark: Mark) -> list[str]:
         """Deletes a passage that is not held, and never takes its id again. Returns the
-        cameras that had it."""
+        cameras that had it. Doing it again finishes one that was cut short."""
 
     def tombstones(self) -> list[Mark]: ...
 

@@ -2,19 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from roadsight.errors import StoreError
-from roadsight.store import changes, descriptor_rows, encoding, passage_rows
-from roadsight.store.pictures import Pictures
+from roadsight.store import changes, descriptor_rows, doomed, encoding, passage_rows
 from roadsight.store.sql import Database, Sql, column, pages, set_setting, setting
 
 DAY_S = 86_400
 REMOVALS_KEPT_DAYS = 30
-"""A reader of changes that stays away for longer is not told of all removals."""
+"""A reader of changes that stays away for longer is told only of erasures."""
 HELD_IN_RECORDING = (
     "recordings.key IN (SELECT recording FROM holds CROSS JOIN passages "
     "WHERE passages.key = passage)"
@@ -77,14 +75,14 @@ def tombstones(sql: Sql) -> list[Mark]:
     return _marks(sql, "tombstones")
 
 
+def is_erased(sql: Sql, passage_id: str) -> bool:
+    return bool(sql.rows("SELECT 1 FROM tombstones WHERE id = ?", passage_id))
+
+
 def erase(sql: Sql, mark: Mark) -> list[str]:
-    """It need not have arrived yet. Returns the cameras that had it."""
-    found = sql.rows(
-        "SELECT passages.key, camera FROM passages "
-        "JOIN recordings ON recordings.key = recording WHERE passages.id = ?",
-        mark.passage,
-    )
-    keys = [row.key for row in found]
+    """It need not have arrived yet. Returns the cameras that have had it, so that doing
+    it again finishes an erasure that was cut short."""
+    keys = column(sql, "SELECT key FROM passages WHERE id = ?", mark.passage)
     if sql.rows("SELECT 1 FROM holds WHERE passage IN ?", keys):
         raise StoreError(f"{mark.passage} is held; release it first")
     sql.run(
@@ -94,7 +92,12 @@ def erase(sql: Sql, mark: Mark) -> list[str]:
     )
     if keys:
         _delete_passages(sql, keys)
-    return sorted({row.camera for row in found})
+    return column(
+        sql,
+        "SELECT DISTINCT camera FROM removals "
+        "JOIN recordings ON key = recording WHERE removals.id = ? ORDER BY 1",
+        mark.passage,
+    )
 
 
 def expire(database: Database, now: datetime, dry_run: bool) -> dict[str, int]:
@@ -131,20 +134,12 @@ def expire(database: Database, now: datetime, dry_run: bool) -> dict[str, int]:
     if not dry_run:
         with database.transaction(write=True) as sql:
             before_s = now.timestamp() - REMOVALS_KEPT_DAYS * DAY_S
-            sql.run("DELETE FROM removals WHERE removed_epoch_s < ?", before_s)
+            sql.run(
+                "DELETE FROM removals WHERE removed_epoch_s < ? AND NOT EXISTS "
+                "(SELECT 1 FROM tombstones WHERE tombstones.id = removals.id)",
+                before_s,
+            )
     return dict(lost)
-
-
-def remove_doomed(database: Database, pictures: Pictures) -> None:
-    """Also those that a crash or an outage left."""
-    while True:
-        with database.transaction() as sql:
-            images = column(sql, "SELECT image FROM doomed_pictures LIMIT 1000")
-        if not images:
-            return
-        pictures.remove(images)
-        with database.transaction(write=True) as sql:
-            sql.run("DELETE FROM doomed_pictures WHERE image IN ?", images)
 
 
 def _signed(mark: Mark) -> tuple[object, ...]:
@@ -166,13 +161,8 @@ def _keys_of(sql: Sql, passage_id: str) -> list[int]:
     raise StoreError(f"the store has no passage {passage_id!r}")
 
 
-def _doom(sql: Sql, images: Iterable[str]) -> None:
-    query = "INSERT INTO doomed_pictures VALUES (?) ON CONFLICT DO NOTHING"
-    sql.many(query, [(image,) for image in images])
-
-
 def _delete_passages(sql: Sql, keys: list[int]) -> None:
-    _doom(sql, passage_rows.images(sql, keys))
+    doomed.add(sql, passage_rows.images(sql, keys))
     ids = column(sql, "SELECT id FROM passages WHERE key IN ?", keys)
     sql.run("DELETE FROM links WHERE earlier IN ? OR later IN ?", ids, ids)
     changes.note_removal(sql, keys)
@@ -197,7 +187,7 @@ def _expire_descriptors(sql: Sql, keys: list[int]) -> None:
 
 
 def _expire_pictures(sql: Sql, keys: list[int]) -> None:
-    _doom(sql, passage_rows.images(sql, keys))
+    doomed.add(sql, passage_rows.images(sql, keys))
     query, blanked = "SELECT passage, bestshots FROM details WHERE passage IN ?", []
     for key, text in sql.rows(query, keys):
         shots = [replace(each, image=None) for each in encoding.bestshots_from(text)]
@@ -207,10 +197,21 @@ def _expire_pictures(sql: Sql, keys: list[int]) -> None:
 
 
 def _expire_stills(sql: Sql, before_s: float) -> None:
-    """A still is taken as its recording begins."""
-    due = f"still NOTNULL AND start_epoch_s < ? AND NOT {HELD_IN_RECORDING}"
-    _doom(sql, column(sql, f"SELECT still FROM recordings WHERE {due}", before_s))
-    sql.run(f"UPDATE recordings SET still = NULL WHERE {due}", before_s)
+    """A file's still is taken as it begins; a stream's is renewed until it ends."""
+    begun = sql.rows(
+        "SELECT key, still, start_epoch_s, coverage, parts = '[]' AS live "
+        "FROM recordings WHERE still NOTNULL AND start_epoch_s < ? "
+        f"AND NOT {HELD_IN_RECORDING}",
+        before_s,
+    )
+    due = [
+        row
+        for row in begun
+        if not row.live or row.start_epoch_s + encoding.end_s(row.coverage) < before_s
+    ]
+    doomed.add(sql, [row.still for row in due])
+    keys = [row.key for row in due]
+    sql.run("UPDATE recordings SET still = NULL WHERE key IN ?", keys)
 
 
 _EXPIRERS = {

@@ -14,6 +14,7 @@ from roadsight.store import (
     changes,
     corrections,
     descriptor_rows,
+    doomed,
     encoding,
     event_rows,
     link_rows,
@@ -68,6 +69,8 @@ class SqlStore(ABC):
     def ids(self, beginning: str, limit: int) -> list[str]:
         query = "SELECT DISTINCT id FROM passages WHERE id BETWEEN ? AND ? LIMIT ?"
         with self.database.transaction() as sql:
+            if retention.is_erased(sql, beginning):
+                return [beginning]
             return column(sql, query, beginning, f"{beginning}~", limit)
 
     def passages(
@@ -280,7 +283,7 @@ class SqlStore(ABC):
 
     def _sweep(self) -> None:
         """Removes what is left of deleted passages outside their rows."""
-        retention.remove_doomed(self.database, self.pictures)
+        doomed.remove_all(self.database, self.pictures)
 
     def _found(self, query: str, *parameters: object) -> Iterator[Passage]:
         """Takes the keys now, and reads their passages page by page."""

@@ -1,8 +1,8 @@
 """Writes one analysis into a store.
 
-A picture is written before the row that names it and removed after it, so a crash may
-leave a spare file but never a missing one. Pictures travel outside of transactions, so
-that slow storage holds up no other writer.
+A picture is written before the row that names it and removed after it, so a crash
+never leaves a missing one. Pictures travel outside of transactions, so that slow
+storage holds up no other writer.
 """
 
 import json
@@ -12,7 +12,7 @@ from typing import Any
 
 from roadsight.errors import StoreError
 from roadsight.passages import Passage, Recording
-from roadsight.store import changes, corrections, encoding, passage_rows
+from roadsight.store import changes, corrections, doomed, encoding, passage_rows
 from roadsight.store.pictures import Pictures, prefix_of
 from roadsight.store.sql import Database, Sql, column, pages
 
@@ -28,7 +28,7 @@ def begin(
 ) -> Writer:
     with database.transaction(write=True) as sql:
         row, spare = _insert(sql, recording, not replaces, run=0)
-    _remove_pictures(pictures, spare)
+    doomed.remove(database, pictures, _folders(spare))
     return Writer(database, pictures, row, replaces, resumed=False)
 
 
@@ -50,7 +50,7 @@ def resume(
             if not (rows := sql.rows(query, recording.id, run)):
                 row, spare = _insert(sql, recording, not replaces, run)
                 rows = [row]
-    _remove_pictures(pictures, spare)
+    doomed.remove(database, pictures, _folders(spare))
     return Writer(database, pictures, rows[-1], replaces, resumed=True)
 
 
@@ -86,15 +86,14 @@ class Writer:
         still_image = still and f"{self._prefix}/still.jpg"
         self._pictures.put(jpegs | ({f"{still_image}": still} if still else {}))
         with self._database.transaction(write=True) as sql:
-            self._update(sql, recording, still_image)
-            due, before = self._due(sql, named)
-            keys = [row.key for row in before.values()]
-            earlier = passage_rows.images(sql, keys)
-            keys += passage_rows.write(sql, self.key, due, before)
-            spare = set[str]()
-            if earlier or len(due) < len(named):
-                spare = (earlier | jpegs.keys()) - passage_rows.images(sql, keys)
-        self._pictures.remove(spare)
+            if is_ours := self._update(sql, recording, still_image):
+                spare = self._write(sql, named, set(jpegs))
+            else:
+                spare = {f"{self._prefix}/"}
+            doomed.add(sql, spare)
+        doomed.remove(self._database, self._pictures, spare)
+        if not is_ours:
+            raise _taken_over(self._camera)
 
     def commit(self) -> None:
         with self._database.transaction(write=True) as sql:
@@ -109,22 +108,36 @@ class Writer:
             for keys in pages(passage_rows.keys_in(sql, self.key)):
                 changes.touch(sql, keys)
         self.shown = True
-        _remove_pictures(self._pictures, removed)
+        doomed.remove(self._database, self._pictures, _folders(removed))
 
     def discard(self) -> None:
         with self._database.transaction(write=True) as sql:
             removed = _remove(sql, "key = ?", self.key)
-        _remove_pictures(self._pictures, removed)
+        doomed.remove(self._database, self._pictures, _folders(removed))
 
-    def _update(self, sql: Sql, recording: Recording, still: object) -> None:
+    def _write(self, sql: Sql, passages: Sequence[Passage], put: set[str]) -> set[str]:
+        """Returns the pictures, earlier or just `put`, that none of them now names."""
+        due, before = self._due(sql, passages)
+        keys = [row.key for row in before.values()]
+        earlier = passage_rows.images(sql, keys)
+        keys += passage_rows.write(sql, self.key, due, before)
+        if not earlier and len(due) == len(passages):
+            return set()
+        named = passage_rows.images(sql, keys)
+        # A later revision may take back a picture that an outage left listed.
+        doomed.strike_off(sql, named)
+        return (earlier | put) - named
+
+    def _update(self, sql: Sql, recording: Recording, still: object) -> bool:
+        """False where another run has removed this one."""
         query = "SELECT complete, coverage FROM recordings WHERE key = ?"
         if not (found := sql.rows(query, self.key)):
-            raise _taken_over(self._camera)
+            return False
         if self._resumed:
             [(complete, coverage)] = found
-            end_s = max((end_s for _, end_s, _ in json.loads(coverage)), default=0)
+            end_s = encoding.end_s(coverage)
             if complete or (recording.duration_s < end_s and not recording.complete):
-                return  # A replay states again what the store is already past.
+                return True  # A replay states again what the store is already past.
         sql.run(
             "UPDATE recordings SET complete = ?, coverage = ?, gaps = ?, losses = ?, "
             "width = ?, height = ?, still = coalesce(?, still) WHERE key = ?",
@@ -136,6 +149,7 @@ class Writer:
             still or None,
             self.key,
         )
+        return True
 
     def _due(
         self, sql: Sql, passages: Sequence[Passage]
@@ -174,9 +188,8 @@ class Writer:
         return replace(passage, bestshots=tuple(bestshots))
 
 
-def _remove_pictures(pictures: Pictures, recordings: Sequence[Any]) -> None:
-    for each in recordings:
-        pictures.remove_under(prefix_of(each.id, each.key))
+def _folders(recordings: Sequence[Any]) -> list[str]:
+    return [f"{prefix_of(each.id, each.key)}/" for each in recordings]
 
 
 def _taken_over(camera: str) -> StoreError:
@@ -230,4 +243,5 @@ def _remove(sql: Sql, where: str, parameter: object) -> list[Any]:
             changes.note_removal(sql, keys)
         sql.run("DELETE FROM recordings WHERE key = ?", recording.key)
         changes.taken(sql, 1, "purge")
+    doomed.add(sql, _folders(found))
     return found

@@ -109,10 +109,8 @@ def _problem(
 
 async def _refused(request: Request, error: RoadsightError) -> JSONResponse:
     backend: Backend = request.app.state.backend
-    # Where the store lies is no caller's business.
-    detail = str(error).replace(f"{backend.store.name}: ", "the store: ")
     headers = error.headers if isinstance(error, RefusedError) else None
-    return _problem(status_of(error), detail, headers)
+    return _problem(status_of(error), backend.words_for(error), headers)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:

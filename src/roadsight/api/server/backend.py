@@ -1,5 +1,6 @@
 """All that the routes answer from."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from roadsight.api.server.feeds import Feeds
 from roadsight.api.server.guard import Guard
 from roadsight.api.server.refusals import RefusedError, not_found
 from roadsight.api.server.settings import ServerSettings
-from roadsight.errors import StoreError, StoreUnavailableError
+from roadsight.errors import RoadsightError, StoreError, StoreUnavailableError
 from roadsight.passages import Passage
 from roadsight.pipeline.models import Models
 from roadsight.store import SqlStore
@@ -67,6 +68,13 @@ class Backend:
         if (found := self.find(passage_id)) is None:
             raise not_found("passage", passage_id)
         return found
+
+    def words_for(self, error: RoadsightError) -> str:
+        """Where the store lies is no caller's business."""
+        if not isinstance(error, StoreError):
+            return str(error)
+        places = "|".join(map(re.escape, (self.store.name, self.store.pictures.place)))
+        return re.sub(rf"^(?:{places})(?:[/\\]\S*)?: ", "the store: ", str(error))
 
     def picture(self, image: str) -> bytes | None:
         try:

@@ -21,6 +21,9 @@ class Feed:
 class Feeds(Protocol):
     def listed(self) -> dict[str, Feed]: ...
 
+    def described(self, camera_id: str) -> dict[str, Any]:
+        """The settings that this camera already has here, if any, as in site.yaml."""
+
     def put(self, camera: Camera) -> None:
         """Adds it, or replaces the one with its id."""
 

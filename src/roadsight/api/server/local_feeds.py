@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 from threading import Event, RLock, Thread
+from typing import Any
 
 from roadsight.api.server.feeds import Feed
 from roadsight.errors import RoadsightError
@@ -99,6 +100,14 @@ class LocalFeeds:
 
     def listed(self) -> dict[str, Feed]:
         return {name: each.feed for name, each in self._readers.copy().items()}
+
+    def described(self, camera_id: str) -> dict[str, Any]:
+        if reader := self._readers.get(camera_id):
+            return reader.camera.model_dump(by_alias=True)
+        for camera in self._site.cameras:
+            if camera.id == camera_id:
+                return camera.model_dump(by_alias=True, exclude_unset=True)
+        return {}
 
     def put(self, camera: Camera) -> None:
         with self._changing:

@@ -195,6 +195,7 @@ class Camera(Reply):
     problem: str | None = Field(description="For admins.")
     source: str | None = Field(description="For admins, and without its login.")
     timezone: str | None
+    keep: str = Field(description="`counts`, `attributes` or `pictures`.")
     size: list[int] | None = Field(description="Width and height.")
     still: Picture
     recordings: int

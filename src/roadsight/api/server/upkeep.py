@@ -20,6 +20,7 @@ class Upkeep:
         self._store = store
         self._linker = Linker(store)
         self._outdated, self._stop = Event(), Event()
+        self._problem: str | None = None
         self._thread = Thread(target=self._repeat, name="upkeep", daemon=True)
 
     def start(self) -> None:
@@ -40,10 +41,22 @@ class Upkeep:
             self._turn()
 
     def _turn(self) -> None:
+        if outdated := self._outdated.is_set():
+            self._outdated.clear()
         try:
             self._linker.update()
-            if self._outdated.is_set():
-                self._outdated.clear()
+            if outdated:
                 write_overview(self._store)
-        except RoadsightError as error:
-            log.warning("Journeys and the report are not up to date: %s", error)
+        except Exception as error:
+            # The report may show what was erased, so it is tried until it is written.
+            if outdated:
+                self._outdated.set()
+            if str(error) != self._problem:
+                log.warning(
+                    "Journeys and the report are not up to date: %s",
+                    error,
+                    exc_info=not isinstance(error, RoadsightError),
+                )
+            self._problem = str(error)
+        else:
+            self._problem = None

@@ -76,12 +76,19 @@ def add_camera(
     backend: TheBackend, caller: TheCaller, asked: NewCamera
 ) -> dict[str, Any]:
     """Starts reading a stream, given as in site.yaml. Its source is an address, never a
-    file. With the id of a stored camera, it keeps the drawing, time zone, `ignore` and
+    file. With the id of a known camera, it keeps the drawing, time zone, `ignore` and
     `keep` that are not given."""
     check_source(asked.source)
     _check_size(asked)
+    # One that has never connected has limits that the store has not heard of.
+    known = backend.feeds.described(asked.id)
+    if backend.store.recordings(asked.id):
+        # The store's drawing is the one that was last counted by.
+        known = {key: known[key] for key in known.keys() - Drawing.model_fields}
     try:
-        [camera] = Site(cameras=[as_stored(asked, backend.store)]).cameras
+        given = asked.model_dump(by_alias=True, exclude_unset=True)
+        camera = as_stored(Camera.model_validate(known | given), backend.store)
+        [camera] = Site(cameras=[camera]).cameras
     except ValidationError as error:
         raise UsageError(explain(error)) from None
     backend.feeds.put(camera)
@@ -172,6 +179,8 @@ def _shown(
     given = {key: settings[key] for key in settings.keys() & Drawing.model_fields}
     sizes = [each.size for each in recordings if each.size != (0, 0)]
     stills = [each.still for each in recordings if each.still]
+    limits = recordings[-1].settings.get("camera", {}) if recordings else {}
+    limits = settings if feed else limits
     is_admin = caller.key.may("admin")
     return summary | {
         "id": name,
@@ -179,6 +188,7 @@ def _shown(
         "problem": feed.problem if feed and is_admin else None,
         "source": settings.get("source") if is_admin else None,
         "timezone": recordings[-1].timezone if recordings else settings.get("timezone"),
+        "keep": limits.get("keep", "pictures"),
         "size": sizes[-1] if sizes else None,
         "still": stills[-1] if stills and caller.key.may("viewer") else None,
         "gaps": summary["gaps"][-_MOST_GAPS:],

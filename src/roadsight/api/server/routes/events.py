@@ -108,7 +108,7 @@ class _Follower:
             try:
                 events = await self.next(_KEEP_ALIVE_S)
             except RoadsightError as error:
-                problem = json.dumps({"detail": str(error)})
+                problem = json.dumps({"detail": self.backend.words_for(error)})
                 yield format_sse_event(event="error", data_str=problem)
                 return
 

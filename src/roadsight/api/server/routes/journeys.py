@@ -1,15 +1,17 @@
 """Vehicles that several cameras saw."""
 
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import Query
 from pydantic import Field, TypeAdapter
 
-from roadsight.api.journeys import Journeys, Selection, journeys_in
+from roadsight.api.journeys import Selection, journeys_in
 from roadsight.api.server import replies
 from roadsight.api.server.asking import Cursor, Limit, PassageIds, Period, Texts
 from roadsight.api.server.backend import Backend
 from roadsight.api.server.cursors import cursor_of, position_of
+from roadsight.api.server.journey_pages import check_summable, journeys_after, start_of
 from roadsight.api.server.routing import TheBackend, TheCaller, router
 from roadsight.pipeline.linking import obstacles
 from roadsight.reid.linking import LEAST_PROBABILITY
@@ -17,7 +19,7 @@ from roadsight.reid.routes import DEFAULT_MIN_PROBABILITY, Journey
 
 [viewer] = routers = (router("viewer", "Journeys"),)
 
-_START = TypeAdapter(tuple[float, str])
+_START = TypeAdapter(tuple[Annotated[float, Field(ge=-1e12, le=1e12)], str])
 
 
 class Wanted(Period):
@@ -74,12 +76,12 @@ def list_journeys(
 ) -> dict[str, Any]:
     """By their start."""
     after = position_of(_START, asked.cursor)
-    found = _journeys(backend, asked).journeys
-    rest = [each for each in found if after is None or _start(each) > after]
+    found = journeys_after(backend.store, _selection(backend, asked), after)
+    rest = list(islice(found, asked.limit + 1))
     page = rest[: asked.limit]
     shown = [stop.passage for journey in page for stop in journey.stops]
     backend.guard.record(caller, "journeys", asked.for_the_log(), shown)
-    last = _start(page[-1]) if len(rest) > len(page) else None
+    last = start_of(page[-1]) if len(rest) > len(page) else None
     return {
         "journeys": [pictured(backend, each) for each in page],
         "next_cursor": cursor_of(_START, last),
@@ -92,7 +94,10 @@ def summarise_journeys(
     backend: TheBackend, caller: TheCaller, asked: Annotated[Wanted, Query()]
 ) -> dict[str, Any]:
     """Travel times between cameras, routes, and origins and destinations."""
-    found = _journeys(backend, asked)
+    selection = _selection(backend, asked)
+    check_summable(backend.store, selection)
+    with backend.files.taken():
+        found = journeys_in(backend.store, selection)
     backend.guard.record(caller, "journey summary", asked.for_the_log(), asked.passage)
     return {
         "journeys": len(found.journeys),
@@ -113,8 +118,8 @@ def pictured(backend: Backend, journey: Journey) -> dict[str, Any]:
     return document
 
 
-def _journeys(backend: Backend, asked: Wanted) -> Journeys:
-    selection = Selection(
+def _selection(backend: Backend, asked: Wanted) -> Selection:
+    return Selection(
         passage=[backend.passage(each).id for each in asked.passage],
         camera=asked.camera,
         vehicle_class=asked.vehicle_class,
@@ -122,8 +127,3 @@ def _journeys(backend: Backend, asked: Wanted) -> Journeys:
         until=asked.until,
         min_probability=asked.min_probability,
     )
-    return journeys_in(backend.store, selection)
-
-
-def _start(journey: Journey) -> tuple[float, str]:
-    return journey.links[0].earlier_epoch_s, journey.id

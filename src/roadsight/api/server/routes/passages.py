@@ -16,6 +16,7 @@ from roadsight.api.server.routing import TheBackend, TheCaller, router
 from roadsight.passages import Bestshot
 from roadsight.pipeline.tracing import journeys_through
 from roadsight.reid.routes import DEFAULT_MIN_PROBABILITY
+from roadsight.store import retention
 
 viewer, admin = routers = router("viewer", "Passages"), router("admin", "Passages")
 
@@ -90,15 +91,22 @@ def erase_passage(
     backend: TheBackend, caller: TheCaller, id: Text, why: Annotated[Why, Query()]
 ) -> None:
     """For good, with its pictures, descriptors and links. Counts stay as they are. A
-    passage that is held is refused."""
-    Keeping(backend.location, caller.key.name, why.reason).erase(_stored(backend, id))
-    backend.guard.record(caller, "erase", why.for_the_log(), [id])
-    # A report that was being written meanwhile may still show it.
-    backend.on_change()
+    passage that is held is refused. After a 503, send it again to finish."""
+    keeping = Keeping(backend.location, caller.key.name, why.reason)
+    try:
+        keeping.erase(_stored(backend, id))
+    finally:
+        # Its rows may be gone though its pictures or the report could not be reached.
+        with backend.store.database.transaction() as sql:
+            erased = retention.is_erased(sql, id)
+        if erased:
+            backend.guard.record(caller, "erase", why.for_the_log(), [id])
+            # A report that was being written meanwhile may still show it.
+            backend.on_change()
 
 
 def _stored(backend: Backend, passage_id: str) -> str:
-    """Of one that a correction dropped, too."""
+    """Of one that was dropped or erased, too."""
     if backend.store.ids(passage_id, 1) != [passage_id]:
         raise not_found("passage", passage_id)
     return passage_id

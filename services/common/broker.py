@@ -20,6 +20,9 @@ Topic = Literal[
     "passages",
     "dead-letters",
 ]
+REPLAYED: tuple[Topic, ...] = ("tracks", "described", "finished")
+"""Detection and tracking have gone on, and would drop a message from their past. So
+their dead letters, which are kept for a week, hold no video and no crops."""
 KAFKA = "Kafka"
 _HOUR_S = 3600
 _RETENTION_S: dict[Topic, int] = {

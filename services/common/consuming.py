@@ -98,7 +98,12 @@ class _Loop:
                 self._workers[partition] = self._worker_for(partition.partition)
                 self._placed.discard(partition)
         for partition in self._workers.keys() & self._consumer.assignment():
-            self._feed(partition, batches.get(partition, []))
+            try:
+                self._feed(partition, batches.get(partition, []))
+            except KeyError, ValueError:
+                # A rebalance that outlasted the poll ends on the client's own thread.
+                if partition in self._consumer.assignment():
+                    raise
         if time.monotonic() - self._committed_at >= _COMMIT_EVERY_S:
             self._committed_at = time.monotonic()
             self._report_lag()

@@ -10,13 +10,10 @@ from kafka import OffsetAndMetadata, TopicPartition
 from roadsight.errors import InputError
 
 from ..v1.topics_pb2 import DeadLetter
-from .broker import Topic, open_consumer, reaching_kafka, topic_name
+from .broker import REPLAYED, open_consumer, reaching_kafka, topic_name
 from .parts import Joiner
 from .publishing import Publisher
 from .settings import ServiceSettings
-
-_REPLAYED: tuple[Topic, ...] = ("tracks", "described", "finished")
-"""Detection and tracking have gone on, and would drop a message from their past."""
 
 
 @contextmanager
@@ -48,7 +45,7 @@ def replay_letters(settings: ServiceSettings) -> tuple[int, int]:
         waiting_letters(settings, take=True) as letters,
     ):
         for letter in letters:
-            if letter.topic in _REPLAYED:
+            if letter.topic in REPLAYED:
                 publisher.publish(letter.topic, letter.key, letter.value)
                 replayed += 1
             else:

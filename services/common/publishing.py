@@ -1,9 +1,11 @@
 """Sends messages, and returns only once the broker has them."""
 
 from functools import partial
+from threading import Lock
 from typing import Any
 
 from kafka import KafkaProducer
+from kafka.errors import KafkaError, KafkaTimeoutError, RetriableError
 from prometheus_client import Counter
 
 from .broker import (
@@ -30,6 +32,7 @@ class Publisher:
     def __init__(self, settings: ServiceSettings, waiting: Waiting | None) -> None:
         self._settings = settings
         self._waiting = waiting
+        self._connecting = Lock()
         self._producer = patiently(waiting, KAFKA, self._connect)
 
     def publish(self, topic: Topic, key: bytes, value: bytes) -> None:
@@ -39,7 +42,8 @@ class Publisher:
         SENT_BYTES.labels(topic).inc(len(value))
 
     def close(self) -> None:
-        self._producer.close(timeout=1)
+        if producer := self._producer:
+            producer.close(timeout=1)
 
     def _connect(self) -> Any:
         make_topics(self._settings)
@@ -58,7 +62,22 @@ class Publisher:
         name = topic_name(self._settings, topic)
         # The public topic's readers know nothing of parts.
         limit = len(value) if topic == "passages" else self._settings.kafka_part_bytes
+        with self._connecting:
+            producer = self._producer = self._producer or self._connect()
         with reaching_kafka(self._settings):
             for part, headers in split(value, limit):
-                sent = self._producer.send(name, part, key, headers)
-                sent.get(timeout=_ACKNOWLEDGED_WITHIN_S + 1)
+                sent = producer.send(name, part, key, headers)
+                try:
+                    sent.get(timeout=_ACKNOWLEDGED_WITHIN_S + 1)
+                except KafkaError as error:
+                    if not isinstance(error, RetriableError | KafkaTimeoutError):
+                        self._abandon(producer)
+                    raise
+
+    def _abandon(self, producer: Any) -> None:
+        """After one refusal, such as for a size or a right, an idempotent producer
+        fails every send, even once the cause is mended."""
+        with self._connecting:
+            if self._producer is producer:
+                self._producer = None
+                producer.close(timeout=1)

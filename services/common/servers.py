@@ -14,20 +14,22 @@ from redis.retry import Retry
 
 from roadsight.errors import UsageError
 from roadsight.store import SqlStore, open_store
-from roadsight.store.postgres_database import may_pass
+from roadsight.store.postgres_database import may_pass, options_in
 
 from .service import Service
 from .waiting import UnavailableError
 
 POSTGRES, REDIS = "Postgres", "Redis"
 _TIMEOUT_S = 3
+_DEFAULTS: dict[str, Any] = {"connect_timeout": _TIMEOUT_S, "tcp_user_timeout": 10_000}
 
 
 class Database:
     """One connection, made again when it breaks. May be called from many threads."""
 
     def __init__(self, service: Service) -> None:
-        self._url = service.settings.store.get_secret_value()
+        given = options_in(service.settings.store.get_secret_value())
+        self._options = _DEFAULTS | given
         self._connection: psycopg.Connection[Any] | None = None
         self._lock = Lock()
         service.waiting.until(POSTGRES, self.new_epoch)
@@ -55,16 +57,7 @@ class Database:
         return bool(self.rows("SELECT pg_try_advisory_lock(hashtext(%s))", [job])[0][0])
 
     def _connect(self) -> psycopg.Connection[Any]:
-        try:
-            connection = psycopg.connect(
-                self._url,
-                autocommit=True,
-                connect_timeout=_TIMEOUT_S,
-                tcp_user_timeout=10_000,
-            )
-        except psycopg.ProgrammingError:
-            # Its text quotes the URL.
-            raise UsageError("ROADSIGHT_STORE: not a URL that Postgres takes") from None
+        connection = psycopg.connect(**self._options, autocommit=True)
         with connection.transaction():
             connection.execute("SELECT pg_advisory_xact_lock(hashtext('cluster'))")
             connection.execute((files(__package__) / "schema.sql").read_bytes())

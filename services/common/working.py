@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from prometheus_client import Counter, Histogram
 
 from ..v1.topics_pb2 import DeadLetter
-from .broker import Topic
+from .broker import REPLAYED, Topic
 from .parts import Joiner
 from .publishing import Publisher
 from .service import Service
@@ -203,7 +203,7 @@ class Worker(Thread):
             partition=self._partition,
             offset=record.offset,
             key=record.key,
-            value=None if source == "packets" else value,
+            value=value if source in REPLAYED else None,
             reason=self._service.scrub(f"{type(error).__name__}: {error}")[:1000],
             failed_at=datetime.now(UTC),
         )

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import cv2
 import numpy as np
 import pytest
+from roadsight_services.attributes.service import needed_later
 from roadsight_services.common.settings import ServiceSettings
 from roadsight_services.common.wire import decoded, encoded
 from roadsight_services.detection.lane import DetectionLane
@@ -25,6 +26,7 @@ from roadsight.pipeline.setup import Setup, set_up
 from roadsight.pipeline.sources import plan_files
 from tests.cluster.comparing import contents
 from tests.footage import BLUE, FPS, GREEN, Car, clip, frames, gaps, site, stored, write
+from tests.passages import passage, recording
 
 TRAFFIC = [Car(2), Car(4.2, GREEN, 0.85), Car(8.1, BLUE, 0.3, -0.4), Car(12)]
 PARKED = Car(0, GREEN, 0.14, 0)
@@ -82,7 +84,8 @@ def into(folder, messages, models, crashing=False):
                     decoded(Track, update.track),
                     (setup.camera, setup.site, models),
                 )
-                passages = [finished(described(track, *context), track.size, *context)]
+                sent = needed_later(described(track, *context), setup.camera.keep)
+                passages = [finished(sent, track.size, *context)]
             received = Update(
                 setup.recording, update.origin.run, (), passages, update.still or None
             )
@@ -211,3 +214,9 @@ def test_time_that_is_no_number_is_refused_before_it_spoils_the_state():
     )
     with pytest.raises(InputError, match="nan"):
         list(TrackingLane(None).take(message.SerializeToString(), 0))
+
+
+@pytest.mark.parametrize(("keep", "bestshots"), [("counts", 0), ("attributes", 1)])
+def test_attributes_passes_on_only_what_the_next_stage_needs(keep, bestshots):
+    sent = needed_later(passage(recording(), 1), keep)
+    assert (len(sent.bestshots), sent.descriptor) == (bestshots, None)

@@ -22,7 +22,13 @@ PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 )
 MAX_PICTURE_BYTES = 200_000_000
+MAX_TEXT_BYTES = 500_000_000
+"""COCO's own labels are 470 MB."""
+MAX_TABLE_BYTES = 100_000_000
 MAX_YAML_BYTES = 5_000_000
+MAX_YAML_VALUES = 500_000
+"""With each alias counted as all that it stands for."""
+MAX_YAML_DEPTH = 50
 
 
 def natural_order(path: Path) -> list[str | int]:
@@ -46,18 +52,18 @@ def pictures_in(argument: str) -> list[str]:
     return names or [argument]
 
 
-def read_bytes(path: Path, max_bytes: int | None = None) -> bytes:
+def read_bytes(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> bytes:
     try:
-        if max_bytes is not None and path.stat().st_size > max_bytes:
+        if path.stat().st_size > max_bytes:
             raise InputError(f"{path}: larger than {max_bytes // 10**6} MB, the limit")
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return read_bytes(path, max_bytes).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
 
@@ -65,7 +71,7 @@ def read_text(path: Path) -> str:
 def read_rows(path: Path) -> list[tuple[int, list[str]]]:
     """The lines of a CSV file that hold anything, by number, split at the mark that
     splits the most of them."""
-    text = read_text(path)
+    text = read_text(path, MAX_TABLE_BYTES)
 
     def split(mark: str) -> Iterator[tuple[int, list[str]]]:
         lines = io.StringIO(text, newline=None)
@@ -110,17 +116,17 @@ def decode_jpeg(jpeg: bytes) -> Array:
     return picture
 
 
-class _StrictLoader(yaml.BaseLoader):
+class _StrictLoader(yaml.CBaseLoader):
     """Leaves every value as text, so that the camera `03601` or the line `no` keeps
     its name, and refuses a repeated key, which would hide the first."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        names = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in names[:index]:
-                problem = f"{key.value} is given twice"
-                raise yaml.MarkedYAMLError(None, None, problem, key.start_mark)
         entries = super().construct_mapping(node, deep)
+        names = set()
+        for key, _ in node.value:
+            if key.value in names:
+                raise _refusal(f"{key.value} is given twice", key.start_mark)
+            names.add(key.value)
         return {
             key: value
             for key, value in entries.items()
@@ -128,17 +134,48 @@ class _StrictLoader(yaml.BaseLoader):
         }
 
 
+def _refusal(problem: str, mark: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(None, None, problem, mark)
+
+
+def _refuse_excess(content: bytes) -> None:
+    """Before anything is built, since a few aliases can stand for billions."""
+    values = 0
+    sizes: dict[str | None, int] = {}
+    unfinished: list[tuple[str | None, int]] = []
+    for event in yaml.parse(content, _StrictLoader):
+        match event:
+            case yaml.ScalarEvent():
+                values += 1
+            case yaml.AliasEvent():
+                values += sizes.get(event.anchor, 1)
+            case yaml.CollectionStartEvent():
+                unfinished.append((event.anchor, values))
+                values += 1
+            case yaml.CollectionEndEvent():
+                anchor, before = unfinished.pop()
+                sizes[anchor] = values - before
+        if len(unfinished) > MAX_YAML_DEPTH:
+            problem = f"nested over {MAX_YAML_DEPTH} deep, the limit"
+            raise _refusal(problem, event.start_mark)
+        if values > MAX_YAML_VALUES:
+            problem = f"over {MAX_YAML_VALUES:,} values, the limit"
+            raise _refusal(problem, event.start_mark)
+
+
 def read_yaml(path: Path) -> Any:
     """Lists, mappings and strings. Keys with no value are left out."""
+    content = read_bytes(path, MAX_YAML_BYTES)
     try:
-        return yaml.load(read_bytes(path, MAX_YAML_BYTES), _StrictLoader)
+        _refuse_excess(content)
+        return yaml.load(content, _StrictLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: {error.problem}") from error
+        tabbed = b"\t" in b"".join(content.splitlines()[line - 1 : line])
+        hint = "; use spaces, not tabs" if tabbed else ""
+        raise InputError(f"{path}, line {line}: {error.problem}{hint}") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except RecursionError as error:
-        raise InputError(f"{path}: nested too deeply") from error
 
 
 def read_settings[Document: BaseModel](path: Path, kind: type[Document]) -> Document:

@@ -86,8 +86,9 @@ def test_damaged_picture_is_named_and_the_others_go_on(roadsight, side_views, tm
 
 def test_overcounts_undercounts_and_no_answers_are_scored_apart(roadsight, side_views):
     folder, _ = side_views
+    (folder / "void.png").touch()
     (folder / "counts.csv").write_text(
-        "Plaza 3\nImage;Axles\ncar.png;2\n1-2.png;2\n1-2-3.png;7\ngone.png;2\n"
+        "Plaza 3\nImage;Axles\ncar.png;2\n1-2.png;2\n1-2-3.png;7\nvoid.png;2\n"
     )
     [scores], _ = roadsight("evaluate", folder, "--attribute", "axles", "--json")
     assert scores == pytest.approx(

@@ -57,7 +57,7 @@ def test_file_as_people_save_it_reads_the_same(tmp_path, text, encoding):
         ("zones: []", "lines: []", "line 7: lines is given twice"),
         ("zones: []", "start: 1/2/2026", "not a time"),
         ("movements: []", "movements: [{name: a, from: no, to: b}]", "'b' is no line"),
-        ("    zones", "\tzones", "line 7"),
+        ("    zones", "\tzones", "line 7: .*use spaces, not tabs"),
         ("ground:", "\n  - {id: '03601', source: a}", "2 cameras are named"),
     ],
 )

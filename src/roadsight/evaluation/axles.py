@@ -9,6 +9,8 @@ from pathlib import Path
 from roadsight.errors import InputError
 from roadsight.files import read_rows
 
+_WHOLE = re.compile(r"([0-9]{1,2})(?:[.,]0+)?")
+
 
 @dataclass(frozen=True, slots=True)
 class AxleScores:
@@ -63,11 +65,16 @@ def read_counts(folder: Path) -> list[tuple[Path, int]]:
             header = [cell.casefold() for cell in cells]
             continue
         row = dict(zip(header, cells, strict=False))
-        if not (row.get("image") and re.fullmatch("[0-9]{1,2}", row.get("axles", ""))):
+        axles = _WHOLE.fullmatch(row.get("axles", ""))
+        if not (row.get("image") and axles):
             raise InputError(
                 f"{path}, line {line}: expected a picture and a whole number of axles"
             )
-        counts.append((folder / row["image"].replace("\\", "/"), int(row["axles"])))
+        picture = folder / row["image"].replace("\\", "/")
+        # Scored as unanswered, a row such as a total would lower the accuracy.
+        if not picture.is_file():
+            raise InputError(f"{path}, line {line}: no such picture: {picture}")
+        counts.append((picture, int(axles[1])))
     if not counts:
         raise InputError(f"{path}: expected pictures under the columns image,axles")
     return counts

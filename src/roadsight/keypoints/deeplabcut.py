@@ -17,6 +17,7 @@ from roadsight.records import Array
 
 SCORER = "roadsight"
 _LEVELS = ("scorer", "bodyparts", "coords")
+_MAX_HEADER_ROWS = 50
 _COORDS = ("x", "y", "likelihood")
 _MISSING = frozenset({"", "nan", "na", "n/a", "#n/a", "null", "none", "-"})
 _FORMULA = re.compile(r"^(?=[=+\-@])")
@@ -56,9 +57,11 @@ def _read_csv(path: Path) -> hdf5.Sheet:
         for number, cells in read_rows(path)
     ]
     header: dict[str, list[str]] = {}
-    while lines and "coords" not in header:
-        cells = lines.pop(0)[1]
+    for top, (_, cells) in enumerate(lines[:_MAX_HEADER_ROWS], 1):
         header[next(filter(None, cells)).casefold()] = cells
+        if "coords" in header:
+            del lines[:top]
+            break
     if "bodyparts" not in header or "coords" not in header:
         raise InputError(
             f"{path}: not DeepLabCut's table, whose first rows start with "

@@ -122,3 +122,6 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module 'roadsight' has no attribute {name!r}")
         return getattr(importlib.import_module(f"roadsight.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -13,9 +13,9 @@ from roadsight.api.arguments import PathLike
 from roadsight.api.options import overridden
 from roadsight.attributes import describe
 from roadsight.detection.detector import ModelSettings
+from roadsight.drafts import write_whole
 from roadsight.errors import InputError, UsageError
 from roadsight.files import decode_jpeg
-from roadsight.inference.hub import write_whole
 from roadsight.pipeline.calibrations import own_file
 from roadsight.pipeline.models import load_crop_net, load_descriptor
 from roadsight.records import Array, Attribute

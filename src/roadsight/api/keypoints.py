@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from roadsight.api.arguments import PathLike
+from roadsight.drafts import replacing, write_whole
 from roadsight.errors import InputError
 from roadsight.files import (
     PICTURE_SUFFIXES,
@@ -24,7 +25,6 @@ from roadsight.keypoints.labels import LABEL_SUFFIXES, label_files, read_poses
 from roadsight.keypoints.poses import LABELLED_FOLDER, picture_name
 from roadsight.records import Array
 from roadsight.report.keypoint_overlay import annotated
-from roadsight.report.output import replacing
 from roadsight.video.files import VIDEO_SUFFIXES, FileFootage, probe
 from roadsight.video.frame import Frame, StillFrame
 from roadsight.video.writer import VideoWriter
@@ -121,9 +121,10 @@ class _Run:
             if self.min_likelihood is not None:
                 path = pictures[name].resolve()
                 stem = self._unique(f"{path.parent.name}_{path.stem}")
-                with replacing(self.out / "annotated" / f"{stem}.jpg") as draft:
-                    drawn = annotated(frame, points, self.min_likelihood)
-                    draft.write_bytes(encode_jpeg(drawn, 92))
+                drawn = annotated(frame, points, self.min_likelihood)
+                write_whole(
+                    self.out / "annotated" / f"{stem}.jpg", encode_jpeg(drawn, 92)
+                )
             self.progress(len(found), len(pictures), len(found))
         if found:
             self._write("predictions", list(found), list(found.values()))

@@ -8,6 +8,7 @@ from typing import get_args
 import cv2
 import numpy as np
 
+from roadsight.drafts import write_whole
 from roadsight.errors import InputError, UsageError
 from roadsight.evaluation.reid import (
     Excluder,
@@ -95,8 +96,7 @@ class Ranking:
                 if row[at] < np.inf
             ]
             ranked.append(Ranked(query_files[index], precision, nearest))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(cv2.imencode(path.suffix, draw_ranking(ranked))[1].tobytes())
+        write_whole(path, cv2.imencode(path.suffix, draw_ranking(ranked))[1].tobytes())
 
     def _name_unmatched(self) -> None:
         query, gallery = self._query.pictures, self._gallery.pictures

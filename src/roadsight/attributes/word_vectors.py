@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from roadsight.attributes.siglip import SIGLIP_ID, SiglipWords
+from roadsight.drafts import write_whole
 from roadsight.errors import UsageError
 from roadsight.inference import Runtime, bundled
-from roadsight.inference.hub import cache_folder, write_whole
+from roadsight.inference.hub import cache_folder
 from roadsight.records import Array
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ import hashlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
+from roadsight.drafts import write_whole
 from roadsight.errors import ModelError
 from roadsight.inference.model import bundled
 
@@ -61,14 +61,6 @@ def bound_timeout() -> None:
     from huggingface_hub import constants
 
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Other processes share the cache, and must never read half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f"{uuid4().hex}.part")
-    unfinished.write_bytes(content)
-    unfinished.replace(path)
 
 
 def model_file(name: str | None, ours: str) -> Path:

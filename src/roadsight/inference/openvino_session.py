@@ -11,7 +11,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from roadsight.inference.hub import cache_folder, write_whole
+from roadsight.drafts import write_whole
+from roadsight.errors import StoreError
+from roadsight.inference.hub import cache_folder
 from roadsight.inference.model import model_id
 from roadsight.records import Array
 
@@ -71,7 +73,7 @@ class OpenVinoSession:
                 io.BytesIO(),
             )
             compiled.export_model(exported)
-            with suppress(OSError):
+            with suppress(StoreError):
                 write_whole(kept, exported.getvalue())
         return compiled, SimpleQueue()
 

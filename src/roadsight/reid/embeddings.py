@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from roadsight.drafts import replacing
 from roadsight.errors import InputError
 from roadsight.records import Array
 
@@ -24,14 +25,15 @@ class Embeddings:
 
 def write_embeddings(path: Path, embeddings: Embeddings, views: Array) -> None:
     """`views` is (V, N, D): each picture's vectors before they were averaged."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f"{path.name}.part")
-    with part.open("w+b") as stream, h5py.File(stream, "w") as file:
+    with (
+        replacing(path) as draft,
+        draft.open("w+b") as stream,
+        h5py.File(stream, "w") as file,
+    ):
         file["emb"] = embeddings.vectors.astype(np.float32)
         if len(views) > 1:
             file["emb_aug"] = views.astype(np.float32)
         file.attrs.update(model=embeddings.model, metric=embeddings.metric)
-    part.replace(path)
 
 
 def read_embeddings(path: Path) -> Embeddings:

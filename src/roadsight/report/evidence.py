@@ -9,10 +9,10 @@ from string import ascii_lowercase
 import cv2
 import numpy as np
 
+from roadsight.drafts import write_whole
 from roadsight.files import decode_jpeg, encode_jpeg
 from roadsight.passages import AxleEvidence, Bestshot, Passage, Wheel
 from roadsight.records import Array
-from roadsight.report.output import replacing
 from roadsight.report.wording import change_in_words, outputs_in_words, wheel_in_words
 
 LINE_COLOUR = "#56b4e9"
@@ -46,8 +46,7 @@ def write_evidence(
         )
         notes = _notes(shot) if jpeg else ["the picture is lost", *_notes(shot)]
         rows.append(_row(picture, notes, _PICTURE_PX[0] + _MARGIN_PX))
-    with replacing(path) as draft:
-        draft.write_bytes(encode_jpeg(np.vstack(rows), 92))
+    write_whole(path, encode_jpeg(np.vstack(rows), 92))
 
 
 def marked(picture: Array, evidence: AxleEvidence) -> Array:

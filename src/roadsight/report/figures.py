@@ -4,8 +4,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from roadsight.drafts import replacing
 from roadsight.errors import UsageError
-from roadsight.report.output import replacing
 
 
 def check_figure_name(path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from threading import Event
 
+from roadsight.drafts import discard_drafts
 from roadsight.passages import Passage
 from roadsight.pipeline.cameras import CameraRun, Visit
 from roadsight.pipeline.linking import Linker
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 REPORT_FILE = "report.html"
 PASSAGES_FILE = "passages.jsonl"
+_ABANDONED_S = 600
 
 
 def write_overview(store: Store) -> None:
@@ -26,6 +28,8 @@ def write_overview(store: Store) -> None:
     Linker(store).update()
     if not isinstance(store, FolderStore):
         return
+    for name in (PASSAGES_FILE, REPORT_FILE):
+        discard_drafts(store.folder / name, idle_s=_ABANDONED_S)
     report = Report(store)
 
     def reported() -> Iterator[Passage]:
@@ -41,7 +45,8 @@ def remove_camera_files(store: FolderStore, camera: str) -> list[Path]:
     """They show other passages than are stored, and maybe what is to be blanked."""
     paths = mot_path(store.folder, camera), video_path(store.folder, camera)
     found = [path for path in paths if path.exists()]
-    for path in found:
+    for path in paths:
+        discard_drafts(path)
         path.unlink(missing_ok=True)
     return found
 

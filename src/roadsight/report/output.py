@@ -1,13 +1,8 @@
-"""Where the files of a store's folder go, and how they are replaced."""
+"""Where the files of a store's folder go."""
 
 import hashlib
 import re
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from roadsight.errors import StoreError
 
 _UNSAFE = re.compile(
     r'[<>:"/\\|?*]|^\.|^(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)', re.IGNORECASE
@@ -21,21 +16,6 @@ def mot_path(folder: Path, camera: str) -> Path:
 
 def video_path(folder: Path, camera: str) -> Path:
     return folder / "video" / f"{_file_name(camera)}.mp4"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a path to write, which takes the place of `path` once it is whole."""
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield draft
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise StoreError(f"{path}: {error.strerror}") from error
 
 
 def _file_name(camera: str) -> str:

@@ -10,12 +10,12 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from roadsight.drafts import replacing
 from roadsight.events import KINDS, series_of
 from roadsight.passages import ATTRIBUTE_NAMES, Axles, Bestshot, Passage, by_camera
 from roadsight.records import VEHICLE_CLASSES, Attribute
 from roadsight.report.evidence import LINE_COLOUR, wheel_colour
 from roadsight.report.journeys import for_page
-from roadsight.report.output import replacing
 from roadsight.report.palette import CLASS_COLOURS
 from roadsight.report.summary import CameraSummary, outline
 from roadsight.report.wording import axles_in_words, change_in_words, wheel_in_words

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from roadsight.drafts import replacing
 from roadsight.passages import ATTRIBUTE_NAMES, Passage
 from roadsight.report import journeys
-from roadsight.report.output import replacing
 from roadsight.report.wording import change_in_words
 from roadsight.store import Filters, Store
 from roadsight.traffic.counts import Study

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from roadsight.drafts import replacing
 from roadsight.passages import Passage, Recording
 from roadsight.records import Array, Sighting
-from roadsight.report.output import replacing
 from roadsight.store import Filters, Store
 from roadsight.tracking import mot_rows, write_mot
 

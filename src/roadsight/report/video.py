@@ -9,10 +9,10 @@ from threading import Event
 
 import numpy as np
 
+from roadsight.drafts import discard_drafts, replacing
 from roadsight.errors import InputError
 from roadsight.events import Series
 from roadsight.passages import Recording
-from roadsight.report.output import replacing
 from roadsight.report.overlay import Overlay
 from roadsight.store import Filters, Store
 from roadsight.video.frame import Frame, masked
@@ -41,6 +41,7 @@ def write_video(
 ) -> None:
     """The stretches follow each other with no gap."""
     tally: Counter[Series] = Counter()
+    discard_drafts(path)
     with replacing(path) as draft, ExitStack() as stack:
         writer, offset_s = None, 0.0
         for stretch in stretches:

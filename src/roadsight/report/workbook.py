@@ -1,7 +1,9 @@
 """An Excel workbook, laid out as a turning count is delivered."""
 
+import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -13,10 +15,10 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 
+from roadsight.drafts import write_whole
 from roadsight.errors import UsageError
 from roadsight.events import Series
 from roadsight.records import VEHICLE_CLASSES, Array
-from roadsight.report.output import replacing
 from roadsight.report.sheets import Table
 from roadsight.traffic.bins import HOUR_S
 from roadsight.traffic.counts import QUARTER_S, Peak, Study
@@ -107,7 +109,22 @@ class _Sheet:
 def write_workbook(
     path: Path, studies: Sequence[Study], tables: Iterable[Table]
 ) -> None:
-    book = Workbook(write_only=True)
+    book, content = Workbook(write_only=True), io.BytesIO()
+    try:
+        _fill(book, studies, tables)
+        # A save that fails leaves its archive open, to complain when it is collected.
+        book.save(content)
+    finally:
+        # So does a sheet that is left unfinished.
+        sheets: list[Any] = book.worksheets
+        for sheet in sheets:
+            if not sheet.closed:
+                with suppress(OSError):
+                    sheet.close()
+    write_whole(path, content.getvalue())
+
+
+def _fill(book: Workbook, studies: Sequence[Study], tables: Iterable[Table]) -> None:
     summary = _Sheet(book, "Summary", [34, *[13] * 12], None)
     summary.add(["Traffic count"], "title")
     for note in _NOTES:
@@ -130,8 +147,6 @@ def write_workbook(
                 else row[name]
                 for name, kind in table.columns.items()
             )
-    with replacing(path) as draft:
-        book.save(draft)
 
 
 def _edges(study: Study) -> list[datetime | timedelta]:

@@ -1,5 +1,6 @@
 """Writes H.264 in MP4, as browsers play it."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
@@ -65,5 +66,10 @@ class VideoWriter:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            self.close()
+            return
+        # After a failed write, finishing the file fails too, and would hide the cause.
+        with suppress(av.FFmpegError):
+            self._container.close()

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from roadsight.drafts import replacing
 from roadsight.errors import ModelError, UsageError
 from roadsight.reid.descriptor_net import OUTPUT
 from roadsight.reid.experiment import (
@@ -103,7 +104,6 @@ def _centre(net: EmbeddingNet, batches: Batches) -> None:
 def _export(net: nn.Module, experiment: Experiment, root: Path) -> None:
     width, height = experiment.input_size
     save_weights(net, root / WEIGHTS_FILE)
-    part = root / f"{MODEL_FILE}.part"
     blank = np.zeros((height, width, 3), np.uint8)
-    export_onnx(net, blank, [OUTPUT], {"metric": experiment.metric}, part)
-    part.replace(root / MODEL_FILE)
+    with replacing(root / MODEL_FILE) as draft:
+        export_onnx(net, blank, [OUTPUT], {"metric": experiment.metric}, draft)

@@ -167,6 +167,18 @@ def test_mistake_gets_one_line(roadsight, street, tmp_path, command, status, nam
     assert named in line
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("analyze", "detect", "inspect", "search", "evaluate", "robustness", "adapt"),
+        *("demo", "serve", "models reindex", "reid embed", "reid calibrate"),
+        "keypoints predict",
+    ],
+)
+def test_every_command_that_runs_models_takes_a_preset(roadsight, command):
+    assert "--preset" in roadsight(*command.split(), "--help")[0]
+
+
 def test_demo_ends_with_a_search_and_the_report(roadsight, tmp_path):
     printed, _ = roadsight("demo", "--duration", 1)
     assert "similarity" in printed

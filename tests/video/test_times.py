@@ -109,6 +109,12 @@ def test_twelve_hours_of_files_are_one_recording(duration_s):
     )
 
 
+def test_start_is_told_in_the_zone_of_the_site():
+    pattern = NamePattern(PATTERN, LONDON)
+    [note] = plan(files("20260701_083000.mp4"), None, pattern, zone=LONDON).notes
+    assert "starts at 2026-07-01 08:30:00 BST" in note
+
+
 def test_gaps_split_recordings_and_overlaps_are_trimmed():
     names = "20260314_070000.mp4", "20260314_071455.mp4", "20260314_080000.mp4"
     timeline = plan(files(*names), None, NamePattern(PATTERN, UTC))

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from roadsight.cli.progress import meter
-from roadsight.cli.terminal import Json, print_rows, say
+from roadsight.cli.terminal import EitherPreset, Json, print_rows, say
 from roadsight.cli.train import Out, training_extra
 
 app = typer.Typer()
@@ -31,6 +31,7 @@ def adapt(
     ] = None,
     pictures: Annotated[int, Option(min=10, help="How many the teachers label.")] = 200,
     steps: Annotated[int, Option(min=1, help="Of training, for each model.")] = 400,
+    preset: EitherPreset = None,
     as_json: Json = False,
 ) -> None:
     """Tune the detector and the descriptor to your own footage, with no labels."""

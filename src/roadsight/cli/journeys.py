@@ -6,6 +6,7 @@ from typer import Option
 
 from roadsight.cli.reid_training import ImageRoot
 from roadsight.cli.terminal import (
+    EitherPreset,
     Json,
     Since,
     Store,
@@ -112,6 +113,7 @@ def calibrate(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="[default: where searches look]")
     ] = None,
+    preset: EitherPreset = None,
 ) -> None:
     """Fit match probabilities to vehicles that the descriptor never trained on."""
     from roadsight.api import calibrating
@@ -171,7 +173,8 @@ def _print_stops(found: Journeys, limit: int | None) -> None:
                 stop.time.astimezone(found.zones.get(stop.camera)).strftime(_TIME),
                 stop.passage,
                 link and f"{link.travel_s:.1f}",
-                link and f"{link.probability:.2f}",
+                # Rounded up to 1, a likeness would read as proof.
+                link and f"{min(link.probability, 0.99):.2f}",
             )
             for journey in found.journeys[:limit]
             for stop, link in zip(journey.stops, (None, *journey.links), strict=True)

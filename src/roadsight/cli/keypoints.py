@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from roadsight.cli.progress import meter
 from roadsight.cli.terminal import (
+    EitherPreset,
     Json,
     Runtime,
     complain,
@@ -95,6 +96,7 @@ def predict(
     min_likelihood: Annotated[
         float, Option(min=0, max=1, help="Points under it are drawn as rings.")
     ] = 0.5,
+    preset: EitherPreset = None,
     runtime: Runtime = None,
 ) -> None:
     """Find the points in pictures and video."""

@@ -7,7 +7,7 @@ import typer
 from roadsight.cli.journeys import calibrate
 from roadsight.cli.progress import meter
 from roadsight.cli.reid_training import ImageRoot, Metric, flag, train
-from roadsight.cli.terminal import Json, Runtime, print_json
+from roadsight.cli.terminal import EitherPreset, Json, Runtime, print_json
 from roadsight.errors import UsageError
 
 app = typer.Typer(
@@ -46,9 +46,7 @@ def embed(
         Literal["mean", "normalized_mean"] | None, flag("aggregator", "[default: mean]")
     ] = None,
     quiet: Annotated[bool, flag("quiet", "Show no progress.")] = False,
-    preset: Annotated[
-        Literal["fast", "accurate"] | None, flag("preset", "Both have one descriptor.")
-    ] = None,
+    preset: EitherPreset = None,
     runtime: Runtime = None,
     batch_size: _Unused = None,
     loading_threads: Annotated[int | None, flag("loading_threads", hidden=True)] = None,

@@ -34,6 +34,11 @@ Preset = Annotated[
     Literal["fast", "accurate"] | None,
     typer.Option(help="fast (the default) is bundled; accurate fetches DETR once."),
 ]
+EitherPreset = Annotated[
+    Literal["fast", "accurate"] | None,
+    typer.Option(help="Makes no difference: both run the same models here."),
+]
+"""So that a script can give one preset to every command that runs models."""
 Detector = Annotated[
     str | None,
     typer.Option(metavar="ONNX", help="Your own detector: ours, or a YOLO export."),

@@ -104,7 +104,7 @@ def plan_files(camera: Camera, sources: Sequence[str], zone: tzinfo) -> Plan:
     paths = sorted(set(paths), key=natural_order)
     videos = _probed([path for path in paths if not _is_picture(path)], pattern, result)
     if videos:
-        timeline = plan(videos, start, pattern, result.unreadable)
+        timeline = plan(videos, start, pattern, result.unreadable, zone)
         result.recordings += timeline.recordings
         result.notes += timeline.notes
     if stills := [path for path in paths if _is_picture(path)]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from itertools import pairwise
 from pathlib import Path
 
@@ -26,6 +26,11 @@ class Timeline:
     unreadable: Sequence[Path] = ()
     drift_s: float = 0
     """How much later the last file is dated than it is placed."""
+    zone: tzinfo = UTC
+
+    def shown(self, time: datetime) -> str:
+        """In the site's zone, to be checked against the clock in the picture."""
+        return f"{time.astimezone(self.zone):%Y-%m-%d %H:%M:%S %Z}"
 
     def add_in_name_order(
         self, files: Sequence[VideoFile], start: datetime | None, why: str
@@ -50,9 +55,10 @@ def plan(
     start: datetime | None,
     pattern: NamePattern | None,
     unreadable: Sequence[Path] = (),
+    zone: tzinfo = UTC,
 ) -> Timeline:
     """`files` are in name order. `unreadable` are others that lie among them."""
-    timeline = Timeline(unreadable=unreadable)
+    timeline = Timeline(unreadable=unreadable, zone=zone)
     timeline.notes += [
         f"{file.path.name} has no timestamps, "
         f"so it is timed at {file.assumed_fps:g} frames/s"
@@ -60,7 +66,9 @@ def plan(
         if file.assumed_fps
     ]
     if start is not None:
-        timeline.add_in_name_order(files, start, f"starts at {_shown(start)}, as given")
+        timeline.add_in_name_order(
+            files, start, f"starts at {timeline.shown(start)}, as given"
+        )
         return timeline
     dated: list[tuple[datetime, str, VideoFile]] = []
     undated = []
@@ -78,7 +86,8 @@ def plan(
             undated.append(file)
     if len(dated) > 1 and {each[:2] for each in dated} == {(dated[0][0], "metadata")}:
         # Pieces cut from one file all carry its time.
-        why = f"starts at {_shown(dated[0][0])}, the one time in all their metadata"
+        shown = timeline.shown(dated[0][0])
+        why = f"starts at {shown}, the one time in all their metadata"
         timeline.add_in_name_order([file for *_, file in dated], dated[0][0], why)
     else:
         for time, origin, file in sorted(dated, key=lambda each: each[0]):
@@ -93,7 +102,7 @@ def plan(
 def _add_dated(
     timeline: Timeline, time: datetime, origin: str, file: VideoFile
 ) -> None:
-    note = f"{file.path.name} starts at {_shown(time)}, by its {origin}"
+    note = f"{file.path.name} starts at {timeline.shown(time)}, by its {origin}"
     if timeline.recordings:
         last = timeline.recordings[-1]
         assert last.start is not None
@@ -123,7 +132,3 @@ def _add_dated(
     timeline.recordings.append(FileFootage((file,), time, (0.0,)))
     timeline.drift_s = 0
     timeline.notes.append(note)
-
-
-def _shown(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M:%S} UTC"

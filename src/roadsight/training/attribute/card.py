@@ -57,8 +57,8 @@ def card_of(model: Path, plan: Plan, examples: Examples, steps: int) -> str:
     warnings = _warnings(name, examples)
     for warning in warnings:
         log.warning("%s", warning)
-    setting = f"models: {{attributes: {{{name}: {model.name}}}}}"
-    log.info("To use it, add to site.yaml, with its path from there: %s", setting)
+    setting = _setting(name, Path(model.name))
+    log.info("Add to site.yaml: %s", _setting(name, model.absolute()))
     return "\n".join(
         [
             f"# {name}",
@@ -103,3 +103,7 @@ def _warnings(name: str, examples: Examples) -> list[str]:
     if len(examples.validation) < _FEW:
         warnings.append(f"With under {_FEW} held-out pictures, its scores are rough.")
     return warnings
+
+
+def _setting(name: str, model: Path) -> str:
+    return f"models: {{attributes: {{{name}: {model}}}}}"

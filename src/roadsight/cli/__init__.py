@@ -5,7 +5,6 @@ Each command imports its libraries when it runs, so that `--help` and errors are
 
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -75,6 +74,8 @@ def _root(
 ) -> None:
     """Turns road cameras into searchable records of vehicles."""
     if show_version:
+        from importlib.metadata import version
+
         print(f"roadsight {version('roadsight')}")
         raise typer.Exit
 

@@ -9,7 +9,8 @@ from numpy.random import Generator
 from scipy.special import softmax
 
 from roadsight.attributes.crop_net import VALUES
-from roadsight.records import BODY_TYPES, COLOURS, Array
+from roadsight.attributes.zero_shot import WORDS
+from roadsight.records import BODY_TYPES, Array
 from roadsight.training.crops.net import MEANING_SIZE
 from roadsight.training.crops.paint import main_paint
 from roadsight.training.crops.probe import Probe, fit_probe
@@ -19,26 +20,6 @@ from roadsight.training.crops.vehicles import Vehicle
 _TWO_WHEELED = np.isin(BODY_TYPES, ("motorcycle", "bicycle"))
 _LOGIT_SCALE = 117
 """SigLIP's own."""
-_BODY_TYPE_WORDS = {
-    "sedan": ("sedan car", "saloon car with a boot"),
-    "hatchback": ("hatchback car", "small hatchback"),
-    "wagon": ("station wagon", "estate car"),
-    "coupe": ("two-door coupe", "sports coupe"),
-    "suv": ("suv", "crossover suv"),
-    "minivan": ("minivan", "mpv people carrier"),
-    "pickup": ("pickup truck", "pickup with an open bed"),
-    "van": ("cargo van", "panel van"),
-    "minibus": ("minibus", "passenger van"),
-    "bus": ("bus", "coach bus"),
-    "rigid_truck": ("box truck", "lorry", "dump truck"),
-    "articulated_truck": ("semi-trailer truck", "articulated lorry"),
-    "motorcycle": ("motorcycle", "motor scooter"),
-    "bicycle": ("bicycle", "cyclist"),
-}
-_COLOUR_WORDS = {
-    colour: tuple(f"{colour} {noun}" for noun in ("car", "vehicle", "truck"))
-    for colour in COLOURS
-}
 _SERVICE_WORDS = {
     "none": ("private car", "plain van", "lorry", "city bus"),
     "taxi": ("taxi", "taxi cab with a roof sign"),
@@ -56,8 +37,8 @@ _VIEWPOINT_WORDS = {
     "above": ("vehicle seen from straight above",),
 }
 _WORDS: dict[str, Mapping[str, Sequence[str]]] = {
-    "body_type": _BODY_TYPE_WORDS,
-    "colour": _COLOUR_WORDS,
+    "body_type": WORDS["body_type"],
+    "colour": WORDS["colour"],
     "service": _SERVICE_WORDS,
     "viewpoint": _VIEWPOINT_WORDS,
 }

@@ -6,11 +6,13 @@ import pytest
 
 from roadsight import Corrections, Filters, StoreError, UsageError
 from roadsight.api.keeping import Keeping
+from roadsight.passages import Part
 from roadsight.store import Mark
 from tests.passages import passage, put, recording, unit
 from tests.store.contents import pictures, vehicles_counted
 
 AGES_DAYS = (400, 100, 40, 1)
+FILE = (Part("a.mp4", 1, "head", "digest"),)
 
 
 @pytest.fixture
@@ -179,3 +181,16 @@ def test_stream_keeps_its_still_for_as_long_as_it_goes_on(store, location):
     assert store.recordings()[0].still in pictures(store)
     store.expire(datetime.now(UTC) + timedelta(3))
     assert pictures(store) == set()
+
+
+@pytest.mark.parametrize(
+    ("time_s", "parts", "shown"),
+    [(2, FILE, True), (302, FILE, False), (2, (), False), (302, (), True)],
+)
+def test_erasure_takes_a_still_that_shows_the_vehicle(
+    store, location, time_s, parts, shown
+):
+    put(store, gate := recording(parts=parts), [car := passage(gate, 1, time_s)])
+    Keeping(location).erase(car.id)
+    assert (pictures(store) == set()) is shown
+    assert (store.recordings()[0].still is None) is shown

@@ -7,7 +7,14 @@ from datetime import datetime
 from typing import Any
 
 from roadsight.errors import StoreError
-from roadsight.store import changes, descriptor_rows, doomed, encoding, passage_rows
+from roadsight.store import (
+    changes,
+    descriptor_rows,
+    doomed,
+    encoding,
+    passage_rows,
+    stills,
+)
 from roadsight.store.sql import Database, Sql, column, pages, set_setting, setting
 
 DAY_S = 86_400
@@ -91,6 +98,7 @@ def erase(sql: Sql, mark: Mark) -> list[str]:
         *_signed(mark),
     )
     if keys:
+        stills.remove_showing(sql, keys)
         _delete_passages(sql, keys)
     return column(
         sql,
@@ -130,7 +138,7 @@ def expire(database: Database, now: datetime, dry_run: bool) -> dict[str, int]:
             lost[part] += len(still_due)
         if part != "descriptors":
             with database.transaction(write=True) as sql:
-                _expire_stills(sql, before_s)
+                stills.expire(sql, before_s, HELD_IN_RECORDING)
     if not dry_run:
         with database.transaction(write=True) as sql:
             before_s = now.timestamp() - REMOVALS_KEPT_DAYS * DAY_S
@@ -194,24 +202,6 @@ def _expire_pictures(sql: Sql, keys: list[int]) -> None:
         blanked.append((encoding.bestshots_text(shots), key))
     sql.many("UPDATE details SET bestshots = ? WHERE passage = ?", blanked)
     sql.run("UPDATE passages SET pictured = FALSE WHERE key IN ?", keys)
-
-
-def _expire_stills(sql: Sql, before_s: float) -> None:
-    """A file's still is taken as it begins; a stream's is renewed until it ends."""
-    begun = sql.rows(
-        "SELECT key, still, start_epoch_s, coverage, parts = '[]' AS live "
-        "FROM recordings WHERE still NOTNULL AND start_epoch_s < ? "
-        f"AND NOT {HELD_IN_RECORDING}",
-        before_s,
-    )
-    due = [
-        row
-        for row in begun
-        if not row.live or row.start_epoch_s + encoding.end_s(row.coverage) < before_s
-    ]
-    doomed.add(sql, [row.still for row in due])
-    keys = [row.key for row in due]
-    sql.run("UPDATE recordings SET still = NULL WHERE key IN ?", keys)
 
 
 _EXPIRERS = {

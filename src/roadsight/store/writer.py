@@ -88,6 +88,7 @@ class Writer:
         with self._database.transaction(write=True) as sql:
             if is_ours := self._update(sql, recording, still_image):
                 spare = self._write(sql, named, set(jpegs))
+                doomed.strike_off(sql, [f"{still_image}"] if still else [])
             else:
                 spare = {f"{self._prefix}/"}
             doomed.add(sql, spare)

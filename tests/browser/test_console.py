@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from roadsight import Keys, open_store
+from roadsight.api.server.feeds import Feed
 from roadsight.detection.subject import candidates
 from roadsight.passages import AxleEvidence, Axles, Wheel
 from roadsight.pipeline.linking import Linker
@@ -270,6 +271,21 @@ def test_first_admin_lets_a_planner_in_and_out(console):
     expect(admin.get_by_label("Keys")).to_contain_text("Revoked")
     press(planner, "Try again")
     expect(planner.locator("main")).to_contain_text("This key is revoked")
+
+
+def test_new_passages_are_offered_and_a_bin_can_be_watched(console, store, monkeypatch):
+    live = {"gate": Feed({}, "live")}
+    monkeypatch.setattr(console.backend.feeds, "listed", lambda: live)
+    writer = put(store, gate := recording(duration_s=4), [first := passage(gate, 1)])
+    page = console("viewer")
+    expect(page.locator(".card")).to_have_count(1)
+    writer.save(gate, [replace(first, revision=2), passage(gate, 2)], None)
+    press(page, "Show 1 new passage")
+    expect(page.locator(".card")).to_have_count(2)
+    go(page, "Counts")
+    page.locator(".bar").first.click()
+    press(page, "Watch")
+    expect(page.get_by_role("dialog").locator("video")).to_be_visible()
 
 
 def test_api_reference_needs_no_other_site(console):

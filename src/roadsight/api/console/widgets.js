@@ -83,7 +83,10 @@ export function select(name, options, chosen, attributes) {
 }
 
 export const valuesOf = (form) => Object.fromEntries(new FormData(form));
-export const notice = (text, tone = "warn") => make("div", { class: `notice ${tone}`, role: tone === "bad" && "alert" }, icon("warning"), make("span", {}, text));
+/** The server's messages put commands and settings between backticks. */
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));
+export const notice = (text, tone = "warn") =>
+  make("div", { class: `notice ${tone}`, role: tone === "bad" && "alert" }, icon("warning"), make("span", {}, withCode(text)));
 
 /** A refusal shows in the form, which keeps what was typed. */
 export function form(children, label, action, { kind = "primary", beside } = {}) {
@@ -118,7 +121,7 @@ export function ask(title, children, label, action, kind = "primary") {
 }
 
 export const empty = (sign, title, text, ...actions) =>
-  make("div", { class: "empty" }, icon(sign), make("h2", {}, title), make("p", {}, text), row(actions));
+  make("div", { class: "empty" }, icon(sign), make("h2", {}, title), make("p", {}, withCode(text)), row(actions));
 
 export function failure(error, retry) {
   const titles = { 0: "No connection", 403: "Your key cannot see this", 404: "Not found", 429: "Too many requests" };

@@ -1,7 +1,7 @@
 // Checking one bin: the vehicles that it counted, its clip, and corrections to it.
 import { blobOf, get } from "../api.js";
 import { card } from "../cards.js";
-import { duration, make } from "../charts.js";
+import { duration, make, sum } from "../charts.js";
 import { capital, classes, dot, may, plural, when } from "../site.js";
 import { ask, busy, button, dialog, field, iconButton, input, notice, panel, quiet, select } from "../widgets.js";
 import { binTime } from "./flow.js";
@@ -61,13 +61,14 @@ export async function binPanel({ chart, index, length, shown, onChange }, signal
     });
   }
 
+  const total = sum(shown.map((series) => sum(series.counts[index])));
   const targets = chart.series.filter((series) => series.name);
   const [{ kind, name }] = shown;
   const named = shown.every((series) => series.name === name) && { [kind === "line" ? "line" : "movement"]: name };
   return panel(`${binTime(bin)}, for ${duration(bin.length_s)}`, [
     !complete && notice("Only the first 1,000 vehicles are listed. Take shorter bins."),
     quiet(counted.length ? `${plural(counted.length, "vehicle")} in this bin.` : "No stored vehicle counts in this bin.",
-      " One that was erased or has expired still counts, but is not listed."),
+      complete && total > counted.length && ` It counts ${total}: the rest crossed again, were erased or have expired.`),
     make("div", { class: "cards small" }, counted.map(countedCard)),
   ],
   bin.length_s <= LONGEST_CLIP_S && button("Watch", () => watch({ ...query, ...named }), { kind: "small", sign: "play" }),

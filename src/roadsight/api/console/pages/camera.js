@@ -5,7 +5,7 @@ import { cameraOf, capital, localTime, may, when } from "../site.js";
 import {
   ask, button, empty, facts, field, fill, heading, input, link, notice, panel, quiet, row, table, toast,
 } from "../widgets.js";
-import { askCamera, stateBadge } from "./cameras.js";
+import { askCamera, KEEP, stateBadge } from "./cameras.js";
 import { canvas } from "./canvas.js";
 import { Draft } from "./draft.js";
 import { correct } from "./passage.js";
@@ -33,6 +33,7 @@ function health(camera, reload) {
       camera.end && ["Last seen", localTime(camera.end, id)],
       camera.timezone && ["Time zone", camera.timezone],
       ["Analysed", `${duration(camera.analysed_s)}, ${percent(camera.coverage)} of its time`],
+      ["Keeps", new Map(KEEP).get(camera.keep)],
       camera.size && ["Picture", camera.size.join(" × ")],
       camera.clock_shifts_s.length > 0 && ["Clock corrected by", camera.clock_shifts_s.map((shift) => `${shift} s`).join(", ")],
     ]),

@@ -8,7 +8,7 @@ import { ask, badge, button, empty, field, fill, heading, input, meter, notice, 
 const TONES = { live: "good", connecting: "warn", waiting: "warn", failed: "bad" };
 const SETTLING_MS = 3000;
 const STEADY_MS = 60_000;
-const KEEP = [["pictures", "Counts, attributes and pictures"], ["attributes", "Counts and attributes"], ["counts", "Counts only"]];
+export const KEEP = [["pictures", "Counts, attributes and pictures"], ["attributes", "Counts and attributes"], ["counts", "Counts only"]];
 
 export const stateBadge = ({ state }) => badge(capital(state), TONES[state]);
 
@@ -20,7 +20,7 @@ function cameraCard(camera) {
   const drawn = [lines.length && plural(lines.length, "line"), zones.length && plural(zones.length, "zone")].filter(Boolean);
   const seen = camera.end ? `Last seen ${localTime(camera.end, camera.id)}` : camera.recordings ? "Undated footage" : "No footage yet";
   return make("a", { class: "card camera", href: `#/cameras/${encodeURIComponent(camera.id)}`, "data-focus": camera.id },
-    make("div", { class: "stage" }, frame.element),
+    make("div", { class: "stage" }, frame.element, camera.keep !== "pictures" && make("span", { class: "no-picture" }, "It keeps no pictures")),
     make("div", { class: "lines" },
       make("div", { class: "row" }, make("b", { class: "grow" }, camera.id), stateBadge(camera)),
       make("span", {}, `${seen} · ${drawn.join(", ") || "no lines"}`),
@@ -33,7 +33,7 @@ function cameraCard(camera) {
 /** With `known`, it gives that camera a stream, and leaves its other settings. */
 export function askCamera(onAdded, known) {
   const zones = ["UTC", ...Intl.supportedValuesOf("timeZone").filter((zone) => zone !== "UTC")];
-  const usual = site.cameras.find((camera) => camera.timezone)?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const usual = known?.timezone ?? site.cameras.find((camera) => camera.timezone)?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   async function add(values) {
     if (!known && site.cameras.some((camera) => camera.id === values.id.trim())) throw new Error("A camera has that name already.");
     await post("cameras", { id: known?.id, ...values, source: values.source.trim() });
@@ -43,10 +43,10 @@ export function askCamera(onAdded, known) {
   ask(known ? "Set the stream" : "Add a camera", [
     !known && field("Name", input("id", { required: true, maxlength: 255 })),
     field("Address of its stream", input("source", { required: true, placeholder: "rtsp://user:password@camera.example/stream" }),
-      "RTSP, HLS, RTMP or SRT. For files, run roadsight analyze on the server."),
+      "RTSP, HLS or RTMP. For files, run roadsight analyze on the server."),
     !known?.recordings && [
       field("Time zone", select("timezone", [...new Set([...zones, usual])], usual)),
-      field("What is kept", select("keep", KEEP), "Search needs pictures."),
+      field("What is kept", select("keep", KEEP, known?.keep), "Search needs pictures."),
     ],
   ], known ? "Connect" : "Add camera", add);
 }

@@ -130,6 +130,6 @@ export function canvas(camera, draft, paths, signal) {
   return make("section", { class: "panel", "aria-label": "Editor" },
     make("header", {}, tools, paths.length > 0 && checkbox("Show recent paths", { checked: true, onchange })),
     make("div", { class: "stage" }, frame.element),
-    !camera.still && may("viewer") && quiet("There is no still: this camera has sent no picture yet, keeps none, or its pictures have expired."),
+    !camera.still && may("viewer") && quiet("There is no still: this camera has sent no picture yet, keeps none, or its still has expired or showed a vehicle that was erased."),
     hint);
 }

@@ -10,7 +10,7 @@ import { opener } from "./passage.js";
 const PAGE_SIZE = 10;
 const MOST_ROWS = 12;
 const DAY_MS = 86_400_000;
-const SURENESS = [["0.5", "50%"], ["0.6", "60%"], ["0.7", "70%"], ["0.9", "90%"]];
+const SURENESS = ["0.5", "0.6", "0.7", "0.9"].map((share) => [share, `${chance(Number(share))} or more`]);
 
 function map({ travel_times: ways }) {
   const cameras = [...new Set(ways.flatMap((way) => [way.from, way.to]))].sort();
@@ -21,6 +21,18 @@ function map({ travel_times: ways }) {
   return panel("Flows between cameras", journeyMap({ cameras, places, ways }),
     quiet(apart ? "North is up." : "For a true map, give each camera its own location."));
 }
+
+const summaryPanels = (summary) => [
+  summary.travel_times.length > 0 && map(summary),
+  make("div", { class: "columns" },
+    panel("Travel times", table(["Way", "Vehicles", "Median", "15% to 85%"], summary.travel_times.slice(0, MOST_ROWS).map((way) =>
+      [`${way.from} → ${way.to}`, number(way.vehicles), duration(way.median_s), `${duration(way.p15_s)} to ${duration(way.p85_s)}`]), "numbers")),
+    panel("Commonest routes", table(["Route", "Vehicles", "Median"], summary.routes.slice(0, MOST_ROWS).map((each) =>
+      [each.route.join(" → "), number(each.vehicles), duration(each.median_s)]), "numbers"))),
+];
+
+/** The journeys of a time that is too long to add up are still listed. */
+const tooLong = (error) => (error.status === 422 ? { problem: error.message } : Promise.reject(error));
 
 function journeyRow(journey, open) {
   return make("div", { class: "journey" },
@@ -45,16 +57,16 @@ export function journeysPage({ query, signal, remember }) {
   const open = opener(refresh);
   const filters = filterForm("toolbar", [
     cameraField(query), valueField("Class", "vehicle_class", query), periodFields(query, true),
-    field("Each step at least", select("min_probability", SURENESS, query.get("min_probability") ?? "0.6")),
+    field("Certainty of each step", select("min_probability", SURENESS, query.get("min_probability") ?? "0.6")),
   ], refresh);
 
   async function load(loading) {
     const asked = valuesOf(filters);
     remember(addressOf("#/journeys", asked));
     const page = (cursor) => get("journeys", { ...asked, limit: PAGE_SIZE, cursor }, loading);
-    const [summary, first] = await Promise.all([get("journeys/summary", asked, loading), page()]);
+    const [first, summary] = await Promise.all([page(), get("journeys/summary", asked, loading).catch(tooLong)]);
     const warnings = first.warnings.map((warning) => notice(warning));
-    if (!summary.journeys) {
+    if (!first.journeys.length) {
       return [warnings, empty("journeys", "No journey was found",
         "A journey is one vehicle at two or more cameras whose footage is dated and overlaps in time. Try a wider time or a lower certainty.")];
     }
@@ -62,13 +74,8 @@ export function journeysPage({ query, signal, remember }) {
     const list = make("div", {}, rows(first));
     return [
       warnings,
-      summary.travel_times.length > 0 && map(summary),
-      make("div", { class: "columns" },
-        panel("Travel times", table(["Way", "Vehicles", "Median", "15% to 85%"], summary.travel_times.slice(0, MOST_ROWS).map((way) =>
-          [`${way.from} → ${way.to}`, number(way.vehicles), duration(way.median_s), `${duration(way.p15_s)} to ${duration(way.p85_s)}`]), "numbers")),
-        panel("Commonest routes", table(["Route", "Vehicles", "Median"], summary.routes.slice(0, MOST_ROWS).map((each) =>
-          [each.route.join(" → "), number(each.vehicles), duration(each.median_s)]), "numbers"))),
-      panel(plural(summary.journeys, "journey"), [list, more(list, first.next_cursor, async (cursor) => {
+      summary.problem ? notice(summary.problem) : summaryPanels(summary),
+      panel(summary.problem ? "Journeys" : plural(summary.journeys, "journey"), [list, more(list, first.next_cursor, async (cursor) => {
         const next = await page(cursor);
         return [rows(next), next.next_cursor];
       })]),

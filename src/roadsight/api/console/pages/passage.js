@@ -74,7 +74,7 @@ function attributes(passage) {
     facts([
       ["Class", dot(passage.vehicle_class), capital(passage.vehicle_class), passage.corrected && badge("corrected", "info")],
       ...all.filter(([, { value }]) => value !== null).map(([name, { value, confidence }]) =>
-        [capital(name), make("span", { class: "grow" }, capital(value)), meter(confidence), percent(confidence)]),
+        [capital(name), make("span", { class: "grow" }, capital(value)), meter(confidence), make("span", { class: "share" }, percent(confidence))]),
       unknown.length > 0 && ["Unknown", make("span", { class: "quiet" }, unknown.join(", "))],
     ]),
     passage.changes.map(({ attribute, before, after, rule }) =>
@@ -128,7 +128,7 @@ function changes(passage, onChanged, onGone) {
       : button("Hold", () => ask("Hold this passage", [quiet("It is kept past every retention, and cannot be erased."), note()],
         "Hold", then(holding("PUT"), onChanged))),
     button("Erase", () => ask("Erase this passage",
-      [notice("Its pictures, descriptors and links are deleted for good. Counts stay as they are."), note()],
+      [notice("Its pictures, descriptors and links are deleted for good, and so is a still of the camera that shows it. Counts and video files stay as they are."), note()],
       "Erase for good", then(erase, onGone), "danger"), { kind: "warning", sign: "bin" })));
 }
 

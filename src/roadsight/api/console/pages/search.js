@@ -12,6 +12,7 @@ import { photoPicker } from "./photo.js";
 
 const PAGE_SIZE = 24;
 const WAIT_S = 25;
+const READING = ["waiting", "connecting", "live"];
 const LIKELY = 0.7;
 const POSSIBLE = 0.3;
 
@@ -40,14 +41,13 @@ function timeline(confirmed, open, onRemove, reason) {
     button("Export report", exported("html"), { kind: "small primary", sign: "download" }));
 }
 
-/** Offers the passages that arrive while the list is open. It waits out a lost connection. */
-async function watchArrivals(signal, onArrival) {
+/** Offers the passages that arrive while the list is open, and are not on it. It waits out a lost connection. */
+async function watchArrivals({ cursor, camera, listed }, signal, onArrival) {
   const arrived = new Set();
-  let cursor;
   while (!signal.aborted) {
-    const batch = await get("events", { cursor, wait_s: cursor === undefined ? 0 : WAIT_S }, signal).catch(() => null);
+    const batch = await get("events", { cursor, camera, wait_s: WAIT_S }, signal).catch(() => null);
     cursor = batch?.cursor ?? cursor;
-    for (const { type, id } of batch?.events ?? []) if (type === "passage") arrived.add(id);
+    for (const { type, id } of batch?.events ?? []) if (type === "passage" && !listed.has(id)) arrived.add(id);
     if (arrived.size && !signal.aborted) onArrival(arrived.size);
     await new Promise((resolve) => setTimeout(resolve, batch ? 1000 : 10_000));
   }
@@ -86,7 +86,7 @@ export async function searchPage({ query, signal, remember, reload }) {
     return reload();
   }
 
-  function matchCard(match, index, judged) {
+  function matchCard(match, index, judged, byWords) {
     const judge = (change) => () => {
       change();
       return refresh();
@@ -95,7 +95,8 @@ export async function searchPage({ query, signal, remember, reload }) {
       button("Confirm", judge(() => confirmed.push(match)), { kind: "small confirm", sign: "yes", "data-focus": `confirm ${index}` }),
       button("Reject", judge(() => rejected.push(match.id)), { kind: "small", sign: "no", "data-focus": `reject ${index}` }),
     ];
-    return card(match, open, { mark: likeness(match), footer });
+    // Words score about 0.1 at best, which would read as no match at all.
+    return card(match, open, { mark: !byWords && likeness(match), footer });
   }
 
   async function load(loading) {
@@ -109,15 +110,19 @@ export async function searchPage({ query, signal, remember, reload }) {
     fill(traced, ids.length > 0 && timeline(confirmed, open, unconfirm, () => filters.elements.reason.value));
     const asked = { ...narrowed, text, image: photo.file, vehicle: photo.vehicle, confirmed: ids, rejected, order: "newest", limit: PAGE_SIZE };
     const search = (cursor) => call("search", { method: "POST", form: { ...asked, cursor }, signal: loading });
+    // The feed knows no filter but the camera. Its place is taken first, so that nothing falls between it and the list.
+    const follows = !ranked && !pairs({ ...narrowed, camera: "", reason: "" }).length && site.cameras.some(({ state }) => READING.includes(state));
+    const feed = follows && await get("events", {}, loading);
     const found = await search();
     picker.mark(found.vehicles);
 
     const list = make("div", { class: "cards" });
-    const cards = ({ matches }) => matches.map((match, index) => matchCard(match, list.children.length + index, ranked));
+    const cards = ({ matches }) => matches.map((match, index) => matchCard(match, list.children.length + index, ranked, text && !ids.length));
     list.append(...cards(found));
     const arrivals = make("span", {});
-    if (!ranked && site.cameras.some((camera) => camera.state === "live")) {
-      watchArrivals(loading, (count) => fill(arrivals, button(`Show ${plural(count, "new passage")}`, refresh, { kind: "small primary" })));
+    if (feed) {
+      const since = { cursor: feed.cursor, camera: narrowed.camera, listed: new Set(found.matches.map(({ id }) => id)) };
+      watchArrivals(since, loading, (count) => fill(arrivals, button(`Show ${plural(count, "new passage")}`, refresh, { kind: "small primary" })));
     }
     const isNarrowed = pairs({ ...narrowed, reason: "" }).length > 0;
     return [

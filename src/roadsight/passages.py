@@ -13,7 +13,10 @@ ATTRIBUTE_NAMES = ("body_type", "colour", "make", "model", "service", "viewpoint
 _UNKNOWN = Attribute()
 
 Direction = Literal["forward", "backward"]
-GapReason = Literal["no frames", "damaged", "frozen", "blinded", "moved", "shed"]
+GapReason = Literal[
+    "no frames", "damaged", "frozen", "blinded", "moved", "shed", "thinned"
+]
+"""`thinned` footage was analysed at a lower rate, so it stays in coverage."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from roadsight_services.tracking.lane import TrackingLane
 from roadsight_services.v1 import topics_pb2 as topics
 
 from roadsight import analyze, open_store
+from roadsight.api.counting import cameras
 from roadsight.detection.detector import ModelSettings
 from roadsight.errors import InputError
 from roadsight.pipeline.describing import Track, described
@@ -177,6 +178,7 @@ def test_late_stream_loses_its_rate_first_and_then_whole_groups(tmp_path, models
     assert np.median(np.diff(stored(thinned)[0].path[:, 0])) == pytest.approx(
         2 / 7.5, abs=0.01
     )
+    assert cameras(thinned)[0]["thinned_s"] == pytest.approx(14, abs=0.5)
     count = len(packets(video))
     late = packets(video, True, age_s=lambda number: 500 * (0.4 < number / count < 0.7))
     assert [each.gap for each in gaps(into(tmp_path / "shed", late, models))] == [

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from roadsight import Filters, StoreError, UsageError, open_store
+from roadsight.report.folder import write_overview
 from roadsight.store import Mark
-from tests.passages import passage, put, recording, unit
+from tests.passages import START, passage, put, recording, unit
 
 GATE = recording()
 
@@ -94,3 +95,20 @@ def test_erased_descriptor_is_in_no_file(cached, store):
     assert found() == [True, True]
     store.erase(Mark(passage(GATE, 7).id, datetime.now(UTC), "test"))
     assert found() == [False, False]
+
+
+def test_passage_erased_while_the_report_is_written_is_not_left_in_it(
+    store, location, monkeypatch
+):
+    put(store, gate := recording(), [car := passage(gate, 1)])
+    read = store.passages
+
+    def read_then_erase():
+        found = list(read())
+        store.erase(Mark(car.id, START, "another process"))
+        return found
+
+    monkeypatch.setattr(store, "passages", read_then_erase)
+    write_overview(store)
+    for name in ("passages.jsonl", "report.html"):
+        assert car.id not in (location / name).read_text(encoding="utf-8")

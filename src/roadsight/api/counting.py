@@ -12,7 +12,7 @@ from roadsight.passages import Recording, by_camera, iso_time
 from roadsight.store import Store, open_store
 from roadsight.traffic.bins import Timeline, parse_duration_s, timelines
 from roadsight.traffic.counts import Study
-from roadsight.traffic.coverage import analysed_s
+from roadsight.traffic.coverage import analysed_s, thinned_s
 
 if TYPE_CHECKING:
     from roadsight.pipeline.site import Site
@@ -133,6 +133,9 @@ def summary_of(camera: str, recordings: list[Recording]) -> dict[str, Any]:
         "start": dated and iso_time(datetime.fromtimestamp(dated.first_s, dated.zone)),
         "end": dated and iso_time(datetime.fromtimestamp(dated.last_s, dated.zone)),
         "analysed_s": round(seen_s, 1),
+        "thinned_s": round(
+            sum(thinned_s(each.gaps, each.duration_s) for each in recordings), 1
+        ),
         "coverage": round(min(1, seen_s / span_s), 4) if span_s else 0,
         "clock_shifts_s": sorted(shifts_s - {0}),
         "gaps": [row for each in axes for row in each.gap_rows()],

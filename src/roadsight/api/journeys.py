@@ -118,7 +118,7 @@ def journeys_in(store: Store, selection: Selection) -> Journeys:
         raise UsageError(f"a link's probability runs from 0.5 to 1, not {least}")
     classes = known_names(selection.vehicle_class, VEHICLE_CLASSES, "class")
     recordings, cameras = store.recordings(), listed(selection.camera)
-    since_s, until_s = _span_s(selection, of_cameras(recordings, cameras))
+    since_s, until_s = span_s(selection, recordings)
     if ids := listed(selection.passage):
         found = journeys_through(store, {find_passage(store, i).id for i in ids}, least)
         found = [each for each in found if each.passes(cameras, since_s, until_s)]
@@ -135,10 +135,11 @@ def journeys_in(store: Store, selection: Selection) -> Journeys:
     return Journeys(found, links, Places(recordings), zones)
 
 
-def _span_s(
+def span_s(
     selection: Selection, recordings: Sequence[Recording]
 ) -> tuple[float, float]:
     """Seconds count from the start of the earliest dated footage."""
+    recordings = of_cameras(list(recordings), listed(selection.camera))
     starts_s = [each.start.timestamp() for each in recordings if each.start]
 
     def epoch_s(time: datetime | float | None, otherwise: float) -> float:

@@ -116,4 +116,9 @@ class Accountant:
         )
         if elapsed_s > allowed_s + self._usual_s:
             account.gap_log.add(account.time_s, time_s, reason or "no frames")
+        elif reason == "shed":
+            # In whole seconds, so that frames shed now and then make few spans.
+            account.gap_log.add(
+                math.floor(account.time_s), math.ceil(time_s), "thinned"
+            )
         account.time_s, account.step_s = time_s, elapsed_s

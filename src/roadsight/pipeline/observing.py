@@ -15,12 +15,10 @@ from roadsight.pipeline.looking import THUMBNAIL_PX, Look, Looker
 from roadsight.pipeline.models import Models
 from roadsight.pipeline.setup import Setup
 from roadsight.records import AnalysedFrame, Array, Detections
+from roadsight.store import stills
 from roadsight.video.footage import Loss
 
 _COLOUR_CHECK_S = 5.0
-_STILL_AT_S = 2.0
-"""By then a fade-in is over and the exposure has settled."""
-_LIVE_STILL_EVERY_S = 300.0
 _STILL_PX = 1280
 
 
@@ -124,7 +122,7 @@ class Observer:
 
     def _is_still_due(self, time_s: float) -> bool:
         before, now = (
-            (each - _STILL_AT_S) // _LIVE_STILL_EVERY_S
+            (each - stills.TAKEN_AT_S) // stills.RENEWED_EVERY_S
             for each in (self._state.time_s, time_s)
         )
         return now > before and (self._setup.live or before < 0)

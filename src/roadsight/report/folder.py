@@ -30,6 +30,13 @@ def write_overview(store: Store) -> None:
         return
     for name in (PASSAGES_FILE, REPORT_FILE):
         discard_drafts(store.folder / name, idle_s=_ABANDONED_S)
+    erased = None
+    # What another process erases meanwhile would be back in these files.
+    while erased != (erased := len(store.tombstones())):
+        _write_files(store)
+
+
+def _write_files(store: FolderStore) -> None:
     report = Report(store)
 
     def reported() -> Iterator[Passage]:

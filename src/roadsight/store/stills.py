@@ -7,6 +7,7 @@ from roadsight.store import doomed, encoding
 from roadsight.store.sql import Sql
 
 TAKEN_AT_S = 2.0
+"""By then a fade-in is over and the exposure has settled."""
 RENEWED_EVERY_S = 300.0
 """A stream's; a file's is never."""
 _MARGIN_S = 1.0

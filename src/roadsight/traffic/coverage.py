@@ -28,7 +28,8 @@ class GapLog:
 def covered(gaps: Sequence[Span], end_s: float, needs_aim: bool) -> tuple[Span, ...]:
     """Spans from 0 to `end_s`, in order, with no hole or overlap. Where gaps overlap,
     the one that began first gives the reason."""
-    gaps = [gap for gap in gaps if needs_aim or gap.gap != "moved"]
+    harmless = ("thinned",) if needs_aim else ("thinned", "moved")
+    gaps = [gap for gap in gaps if gap.gap not in harmless]
     edges = {0.0, end_s}
     edges.update(min(edge, end_s) for gap in gaps for edge in (gap.start_s, gap.end_s))
     waiting = sorted(gaps, key=lambda gap: gap.start_s, reverse=True)
@@ -47,3 +48,8 @@ def covered(gaps: Sequence[Span], end_s: float, needs_aim: bool) -> tuple[Span, 
 
 def analysed_s(spans: Iterable[Span]) -> float:
     return sum(span.end_s - span.start_s for span in spans if span.gap is None)
+
+
+def thinned_s(gaps: Iterable[Span], end_s: float) -> float:
+    thinned = (gap for gap in gaps if gap.gap == "thinned")
+    return sum(min(gap.end_s, end_s) - gap.start_s for gap in thinned)

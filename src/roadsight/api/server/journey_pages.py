@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from datetime import datetime
 
-from roadsight.api.arguments import known_names, listed, of_cameras, period
-from roadsight.api.journeys import Selection, journeys_in
+from roadsight.api.arguments import known_names, listed
+from roadsight.api.journeys import Selection, journeys_in, span_s
 from roadsight.errors import UsageError
 from roadsight.pipeline.tracing import journeys_during
 from roadsight.records import VEHICLE_CLASSES
@@ -34,7 +33,10 @@ def journeys_after(
         yield from (each for each in found if start_of(each) > after)
         return
     classes = known_names(selection.vehicle_class, VEHICLE_CLASSES, "class")
-    cameras, (since_s, until_s) = listed(selection.camera), _span_s(store, selection)
+    cameras, (since_s, until_s) = (
+        listed(selection.camera),
+        span_s(selection, store.recordings()),
+    )
     from_s = max(since_s, after[0])
     while (from_s := _skipped_to(store, from_s)) <= until_s and from_s < math.inf:
         to_s = from_s + _WINDOW_S
@@ -52,7 +54,7 @@ def journeys_after(
 def check_summable(store: SqlStore, selection: Selection) -> None:
     if listed(selection.passage):
         return
-    first, last = map(_minute, _span_s(store, selection))
+    first, last = map(_minute, span_s(selection, store.recordings()))
     with store.database.transaction() as sql:
         count = link_rows.count(sql, first, last, MOST_SUMMED_LINKS + 1)
     if count > MOST_SUMMED_LINKS:
@@ -70,18 +72,3 @@ def _skipped_to(store: SqlStore, from_s: float) -> float:
 
 def _minute(epoch_s: float) -> int | None:
     return int(epoch_s // MINUTE_S) if math.isfinite(epoch_s) else None
-
-
-def _span_s(store: SqlStore, selection: Selection) -> tuple[float, float]:
-    recordings = of_cameras(store.recordings(), listed(selection.camera))
-    origin_s = min(
-        (one.start.timestamp() for one in recordings if one.start), default=0
-    )
-    since, until = (
-        each.timestamp() - origin_s if isinstance(each, datetime) else each
-        for each in period(selection.since, selection.until, recordings)
-    )
-    return (
-        -math.inf if since is None else origin_s + since,
-        math.inf if until is None else origin_s + until,
-    )

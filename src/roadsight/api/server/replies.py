@@ -202,6 +202,7 @@ class Camera(Reply):
     start: Time | None
     end: Time | None
     analysed_s: float
+    thinned_s: float = Field(description="Of that, at a lower rate, to keep up.")
     coverage: float
     clock_shifts_s: list[float]
     gaps: list[Gap] = Field(description="The latest 50.")

@@ -33,6 +33,7 @@ function health(camera, reload) {
       camera.end && ["Last seen", localTime(camera.end, id)],
       camera.timezone && ["Time zone", camera.timezone],
       ["Analysed", `${duration(camera.analysed_s)}, ${percent(camera.coverage)} of its time`],
+      camera.thinned_s > 0 && ["Thinned", `${duration(camera.thinned_s)} at a lower rate, to keep up`],
       ["Keeps", new Map(KEEP).get(camera.keep)],
       camera.size && ["Picture", camera.size.join(" × ")],
       camera.clock_shifts_s.length > 0 && ["Clock corrected by", camera.clock_shifts_s.map((shift) => `${shift} s`).join(", ")],

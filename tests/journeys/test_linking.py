@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from roadsight.reid.links import Link
 from roadsight.reid.places import Places
 from roadsight.reid.routes import chained
 from roadsight.reid.visits import course
+from roadsight.store.retention import Retention
 from tests.journeys.city import (
     camera,
     fill,
@@ -115,6 +117,16 @@ def test_links_follow_drops_classes_and_undoing(store):
     assert [
         each.id for each in journeys(store.folder, vehicle_class="van").journeys
     ] == ["0008a"]
+
+
+def test_links_outlive_their_descriptors_but_not_a_drop(store):
+    fill(store, three_cameras())
+    linked(store)
+    store.set_retention(Retention(descriptors=1))
+    assert store.expire(datetime(2100, 1, 1, tzinfo=UTC))["descriptors"]
+    Corrections(store.folder).drop("0007b")
+    Linker(store).update(everything=True)
+    assert pairs(store) == {pair for pair in true_pairs() if "0007b" not in pair}
 
 
 def test_links_follow_a_corrected_clock(store):

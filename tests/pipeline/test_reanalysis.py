@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from roadsight import analyze
+from roadsight import Keeping, analyze
 from roadsight.pipeline.sources import plan_files
 from tests.footage import (
     BLUE,
@@ -141,6 +141,26 @@ def test_stopped_replacement_leaves_the_whole_earlier_analysis(
     analyze(video, out=out, replace=True, stop=stopping(paint_detector, monkeypatch, 2))
     assert stored(out) == before
     assert len(list(out.rglob("*.jpg"))) == 3 * 3 + 1
+
+
+def test_hold_placed_during_a_new_analysis_is_not_lost(
+    tmp_path, paint_detector, monkeypatch
+):
+    video, out = clip(tmp_path / "a.mp4", CARS, 3), tmp_path / "out"
+    analyze(video, out=out)
+    [first] = stored(out)
+    detect = type(paint_detector).__call__
+
+    def hold_and_detect(self, frame, min_score):
+        if frame.time_s == 0:
+            Keeping(out).hold(first.id)
+        return detect(self, frame, min_score)
+
+    monkeypatch.setattr(type(paint_detector), "__call__", hold_and_detect)
+    [problem] = analyze(video, out=out, detect_hz=5).problems
+    assert "held or corrected meanwhile" in problem
+    assert len(Keeping(out).holds()) == 1
+    assert stored(out) == [first]
 
 
 def test_new_line_needs_no_new_analysis_and_is_kept_without_the_site(tmp_path):

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from threading import Event
 
+from roadsight.errors import StoreError
 from roadsight.passages import Passage, Recording
 from roadsight.pipeline.accounting import Account, Accountant
 from roadsight.pipeline.describing import Track, described
@@ -72,6 +73,7 @@ def analyse_recording(
         saver.add(accountant.finish(observer.end(sampler.reached_end)))
         recording = accountant.recording()
         saver.save(recording)
+        _spare_new_marks(workshop.store, camera.id, replaces)
     except BaseException:
         if replaces:
             writer.discard()
@@ -83,6 +85,17 @@ def analyse_recording(
     writer.commit()
     _warn_of_gaps(recording)
     return recording, True
+
+
+def _spare_new_marks(store: Store, camera: str, replaces: Sequence[Recording]) -> None:
+    """Someone may have held or corrected a passage while its footage was analysed."""
+    unmarked = {each.id for each in replaces if not (each.held or each.corrected)}
+    for each in store.recordings(camera) if unmarked else ():
+        if each.id in unmarked and (each.held or each.corrected):
+            raise StoreError(
+                f"{camera}: a passage was held or corrected meanwhile, so the earlier "
+                "analysis stays; --replace gives that up"
+            )
 
 
 def _warn_of_gaps(recording: Recording) -> None:

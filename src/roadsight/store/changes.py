@@ -40,10 +40,11 @@ def unlink_minutes(sql: Sql, keys: Sequence[int]) -> None:
 
 
 def note_removal(sql: Sql, keys: Sequence[int]) -> None:
-    """Call it before these passages are deleted."""
+    """Call it before these passages are deleted. Their links go at once."""
     unlink_minutes(sql, keys)
     rows = sql.rows("SELECT id, recording FROM passages WHERE key IN ?", list(keys))
-    now_s = time.time()
+    ids, now_s = [row.id for row in rows], time.time()
+    sql.run("DELETE FROM links WHERE earlier IN ? OR later IN ?", ids, ids)
     sql.many(
         "INSERT INTO removals VALUES (?, ?, ?, ?)",
         [

@@ -8,6 +8,11 @@ from roadsight.store.sql import Sql, column
 
 _FAR = 2**40
 """In minutes from 1970: beyond any date."""
+_ENDS = "FROM passages WHERE id IN (earlier, later)"
+_OUTLIVING = (
+    f"NOT EXISTS (SELECT 1 {_ENDS} AND dropped) AND EXISTS (SELECT 1 {_ENDS} AND "
+    "NOT EXISTS (SELECT 1 FROM descriptors WHERE passage = passages.key))"
+)
 
 
 def minutes(
@@ -29,7 +34,12 @@ def mark_linked(sql: Sql, versions: Mapping[int, int]) -> None:
 
 
 def replace(sql: Sql, first: int, last: int, links: Sequence[Link]) -> None:
-    sql.run("DELETE FROM links WHERE minute BETWEEN ? AND ?", first, last)
+    """Links whose descriptors have expired stay, since nothing can make them again."""
+    sql.run(
+        f"DELETE FROM links WHERE minute BETWEEN ? AND ? AND NOT ({_OUTLIVING})",
+        first,
+        last,
+    )
     # A passage may have been erased while the linker was at work.
     ids = [each for link in links for each in (link.earlier, link.later)]
     erased = set(column(sql, "SELECT id FROM tombstones WHERE id IN ?", ids))

@@ -171,8 +171,6 @@ def _keys_of(sql: Sql, passage_id: str) -> list[int]:
 
 def _delete_passages(sql: Sql, keys: list[int]) -> None:
     doomed.add(sql, passage_rows.images(sql, keys))
-    ids = column(sql, "SELECT id FROM passages WHERE key IN ?", keys)
-    sql.run("DELETE FROM links WHERE earlier IN ? OR later IN ?", ids, ids)
     changes.note_removal(sql, keys)
     passage_rows.delete(sql, keys)
     changes.taken(sql, 1, "purge")
@@ -189,7 +187,6 @@ def _expire_passages(sql: Sql, keys: list[int]) -> None:
 
 
 def _expire_descriptors(sql: Sql, keys: list[int]) -> None:
-    """Their minutes are not marked for linking, which would lose the links."""
     descriptor_rows.delete(sql, keys)
     changes.taken(sql, 1, "purge")
 

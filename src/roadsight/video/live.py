@@ -116,9 +116,10 @@ class Connection:
 class Stream:
     def __init__(self, address: str, name: str | None = None) -> None:
         """`name` stands for it in every message."""
-        self._address = address
         self.name = redacted(name or address)
-        self._scheme = address.partition("://")[0].lower()
+        scheme, _, place = address.partition("://")
+        self._scheme = scheme.lower()
+        self._address = f"{self._scheme}://{place}"
         if self._scheme not in SCHEMES:
             raise InputError(f"{self.name}: the scheme is none of {', '.join(SCHEMES)}")
         self._hls = ".m3u8" in address.lower()

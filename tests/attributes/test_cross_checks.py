@@ -57,6 +57,13 @@ def test_model_implies_its_make_where_only_one_has_it(model, make, expected):
     assert values["make"] == expected
 
 
+@pytest.mark.parametrize(
+    ("axles", "expected"), [("5", "rigid_truck"), ("9", "articulated_truck")]
+)
+def test_truck_of_many_axles_is_articulated(axles, expected):
+    assert checked(body_type="rigid_truck", axles=axles)[0]["body_type"] == expected
+
+
 def test_sure_taxi_of_a_sites_own_attribute_is_no_police_car():
     rule = {"name": "cab", "when": {"cab": "yes"}, "forbid": {"service": "police"}}
     assert checked([rule], cab="Yes", service="police")[0]["service"] is None

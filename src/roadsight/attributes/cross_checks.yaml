@@ -26,3 +26,9 @@ cross_checks:
   - name: an articulated truck is no police car or ambulance
     when: {body_type: articulated_truck}
     forbid: {service: [police, ambulance]}
+
+  # The crop net sees a squeezed picture, in which a trailer is easily missed.
+  - name: a truck of six axles has a trailer
+    when: {body_type: truck, axles: 6+}
+    min_confidence: 0.5
+    imply: {body_type: articulated_truck}

@@ -20,7 +20,7 @@ UNCLEAR = "a wheel is unclear"
 
 _SCORE_SPREAD = 0.055
 """Within about this of `min_score`, a wheel may as well be real as not."""
-_FAINT_SHARE = 0.6
+_FAINT_SHARE = 0.5
 """Of the score of the second clearest wheel."""
 _CEILING = 0.99
 _MIN_ROUNDNESS = 0.55

@@ -49,7 +49,10 @@ def inspected(picture: Array, site: Site, models: Models) -> Inspection:
     frame = StillFrame(picture)
     size = (frame.width, frame.height)
     subject = subject_of(picture, models.detector)
-    xyxy = framed(frame, subject.xyxy, models.wheels, site.axles)
+    xyxy = subject.xyxy
+    # A car is boxed whole, and a look past its ends takes its shadow for a wheel.
+    if subject.class_id != VEHICLE_CLASSES.index("car"):
+        xyxy = framed(frame, xyxy, models.wheels, site.axles)
     crop = crop_of(frame, xyxy, 1, 0, lambda _: np.zeros(0, np.float32))
     votes = np.zeros(len(VEHICLE_CLASSES))
     if subject.class_id is not None:

@@ -1,12 +1,11 @@
 """Runs the attributes service."""
 
-from dataclasses import replace
-
 from roadsight.passages import Passage
 from roadsight.pipeline.describing import Track, described
+from roadsight.pipeline.finishing import needed_later
 from roadsight.pipeline.inspecting import inspected
 from roadsight.pipeline.setup import Setup
-from roadsight.pipeline.site import Keep, site_from
+from roadsight.pipeline.site import site_from
 
 from ..common.apis import APIS
 from ..common.enriching import enrich
@@ -18,21 +17,13 @@ from ..v1.attributes_pb2 import DescribeRequest, DescribeResponse
 from ..v1.passages_pb2 import Attribute
 
 
-def needed_later(passage: Passage, keep: Keep) -> Passage:
-    """Kafka holds it for a day, so what will not be stored leaves it early."""
-    if keep == "pictures":
-        return passage
-    # Axles are counted on the bestshots.
-    bestshots = passage.bestshots if keep == "attributes" else ()
-    return replace(passage, bestshots=bestshots, descriptor=None, other_descriptors={})
-
-
 def run(service: Service) -> None:
     site, _ = site_from(service.settings.config)
     models, prompt_models = models_of(service, site)
 
     def step(track: Track, setup: Setup) -> Passage:
         passage = described(track, setup.camera, setup.site, models)
+        # Kafka holds it for a day, so what will not be stored leaves it early.
         return needed_later(passage, setup.camera.keep)
 
     def describe(request: DescribeRequest) -> DescribeResponse:

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 import cv2
 import numpy as np
 import pytest
-from roadsight_services.attributes.service import needed_later
 from roadsight_services.common.settings import ServiceSettings
 from roadsight_services.common.wire import decoded, encoded
 from roadsight_services.detection.lane import DetectionLane
@@ -20,7 +19,7 @@ from roadsight.api.counting import cameras
 from roadsight.detection.detector import ModelSettings
 from roadsight.errors import InputError
 from roadsight.pipeline.describing import Track, described
-from roadsight.pipeline.finishing import finished
+from roadsight.pipeline.finishing import finished, needed_later
 from roadsight.pipeline.models import load_models
 from roadsight.pipeline.receiving import Update, receive
 from roadsight.pipeline.setup import Setup, set_up

@@ -19,6 +19,15 @@ def finished(
     return _kept(_cross_checked(passage, site, models), camera.keep)
 
 
+def needed_later(passage: Passage, keep: Keep) -> Passage:
+    """A described passage, without what `finished` would neither use nor keep."""
+    if keep == "pictures":
+        return passage
+    # Axles are counted on the bestshots.
+    bestshots = passage.bestshots if keep == "attributes" else ()
+    return replace(passage, bestshots=bestshots, descriptor=None, other_descriptors={})
+
+
 def _cross_checked(passage: Passage, site: Site, models: Models) -> Passage:
     axles, zero_shot = passage.axles, models.recogniser.zero_shot
     count = None if axles.count is None else str(axles.count)
@@ -45,10 +54,4 @@ def _kept(passage: Passage, keep: Keep) -> Passage:
         passage = replace(passage, attributes={}, axles=Axles(), changes=())
     if keep == "pictures":
         return passage
-    return replace(
-        passage,
-        bestshots=(),
-        descriptor=None,
-        descriptor_model=None,
-        other_descriptors={},
-    )
+    return replace(needed_later(passage, keep), bestshots=(), descriptor_model=None)

@@ -30,10 +30,7 @@ def journeys_during(
     min_probability: float = DEFAULT_MIN_PROBABILITY,
 ) -> list[Journey]:
     """Those that passed any of the cameras between the two times, from 1970."""
-    first, last = (
-        int(time_s // MINUTE_S) if math.isfinite(time_s) else None
-        for time_s in (since_s - _SLACK_S, until_s + _SLACK_S)
-    )
+    first, last = minute_of(since_s - _SLACK_S), minute_of(until_s + _SLACK_S)
     links = {
         each for each in store.links(first, last) if each.probability >= min_probability
     }
@@ -41,6 +38,11 @@ def journeys_during(
         ends = {each.earlier for each in links} ^ {each.later for each in links}
         links = _completed(store, links, ends, min_probability)
     return [each for each in chained(links) if each.passes(cameras, since_s, until_s)]
+
+
+def minute_of(epoch_s: float) -> int | None:
+    """As links are filed. None stands for no bound."""
+    return int(epoch_s // MINUTE_S) if math.isfinite(epoch_s) else None
 
 
 def _completed(

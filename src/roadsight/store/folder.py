@@ -43,10 +43,10 @@ class FolderStore(SqlStore):
         chain = self._cache.segments(model)
         with self.database.transaction() as sql:
             selection = selection_of(sql, filters)
-        # The long part, during which other threads may use the database.
         scan = getattr(self._thread, "scan", None)
         if scan is None or not np.array_equal(scan.descriptor, descriptor):
             scan = self._thread.scan = segments.Scan(descriptor)
+        # The long part, during which other threads may use the database.
         proposals = [
             scan.scored(each.name, each.columns, selection)
             for each in chain

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from roadsight.api.arguments import known_names, listed
 from roadsight.api.journeys import Selection, journeys_in, span_s
 from roadsight.errors import UsageError
-from roadsight.pipeline.tracing import journeys_during
+from roadsight.pipeline.tracing import journeys_during, minute_of
 from roadsight.records import VEHICLE_CLASSES
 from roadsight.reid.links import MINUTE_S
 from roadsight.reid.routes import Journey
@@ -54,7 +54,7 @@ def journeys_after(
 def check_summable(store: SqlStore, selection: Selection) -> None:
     if listed(selection.passage):
         return
-    first, last = map(_minute, span_s(selection, store.recordings()))
+    first, last = map(minute_of, span_s(selection, store.recordings()))
     with store.database.transaction() as sql:
         count = link_rows.count(sql, first, last, MOST_SUMMED_LINKS + 1)
     if count > MOST_SUMMED_LINKS:
@@ -66,9 +66,5 @@ def check_summable(store: SqlStore, selection: Selection) -> None:
 def _skipped_to(store: SqlStore, from_s: float) -> float:
     """Past a time with no links, to where the next one's journey may begin."""
     with store.database.transaction() as sql:
-        minute = link_rows.first_minute(sql, _minute(from_s - _WINDOW_S))
+        minute = link_rows.first_minute(sql, minute_of(from_s - _WINDOW_S))
     return math.inf if minute is None else max(from_s, minute * MINUTE_S - _WINDOW_S)
-
-
-def _minute(epoch_s: float) -> int | None:
-    return int(epoch_s // MINUTE_S) if math.isfinite(epoch_s) else None
